@@ -1,0 +1,34 @@
+version: "2"
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
+  settings:
+    misspell:
+      ignore-rules: [optimiser]
+    depguard:
+      rules:
+        core:
+          files: ["**/core/**"]
+          deny:
+            - {pkg: rf-exp.example/rf-exp.git/plugins, desc: the core knows no built-in plugin}
+        plugins:
+          files: ["**/plugins/**"]
+          deny:
+            - {pkg: rf-exp.example/rf-exp.git/core, desc: built-ins use only the public SDK}
+        sdk:
+          files: ["**/sdk/**"]
+          deny:
+            - {pkg: cuelang.org, desc: plugin authors should not need CUE to build}
+            - {pkg: rf-exp.example/rf-exp.git/core, desc: the SDK stands alone}
+            - {pkg: rf-exp.example/rf-exp.git/plugins, desc: the SDK stands alone}
+        gorgonia:
+          files: ["$all", "!**/plugins/models/internal/nn/**"]
+          deny:
+            - {pkg: gorgonia.org, desc: only nn holds the graph}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,36 @@
+package sdk
+
+import "context"
+
+// Feature makes a step that maps each window to another. It never sees labels.
+type Feature interface {
+	// Build is called before training, also by `vet`. It replaces any step built before.
+	// Refuse an input shape that does not fit with a [ConfigError].
+	Build(ctx context.Context, req FeatureRequest) (Step, error)
+}
+
+// FeatureRequest asks for a step that takes windows of one shape.
+type FeatureRequest struct {
+	Config Config
+	Input  Shape
+}
+
+// Step is a feature built for one input shape.
+type Step struct {
+	// Output is the shape of the windows that Apply gives.
+	Output Shape
+	// Apply is called for each batch, one call at a time. It overwrites all of out, which has room
+	// for len(in.Rows) windows of Output. A window's result must not depend on the other windows.
+	Apply func(ctx context.Context, in Batch, out []float32) error
+}
+
+// EachWindow returns the step that calls apply on every window and its place in the output.
+func EachWindow(output Shape, apply func(row Row, in, out []float32)) Step {
+	size := output.Size()
+	return Step{Output: output, Apply: func(_ context.Context, in Batch, out []float32) error {
+		for i, row := range in.Rows {
+			apply(row, in.Window(i), out[i*size:(i+1)*size])
+		}
+		return nil
+	}}
+}
