@@ -1,0 +1,66 @@
+package host
+
+import (
+	"context"
+
+	"rf-exp.example/rf-exp.git/sdk"
+	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
+)
+
+// Network is a model plugin built for one input shape and head. Its methods are those of [sdk.Network].
+type Network struct {
+	*process
+	sdk.Description
+}
+
+// BuildNetwork starts the named model and builds its network.
+func (h *Host) BuildNetwork(ctx context.Context, name string, req sdk.ModelRequest) (*Network, error) {
+	p, reply, err := build(ctx, h, sdk.KindModel, name, func(p *process) (*pb.Description, error) {
+		return p.rpc.BuildNetwork(ctx, &pb.BuildNetworkRequest{
+			Config: req.Config,
+			Input:  pb.NewShape(req.Input),
+			Head:   &pb.Head{Name: req.Head.Name, Classes: req.Head.Classes},
+			Batch:  int64(req.Batch),
+			Epochs: int64(req.Epochs),
+			Seed:   req.Seed,
+		})
+	})
+	if err != nil {
+		return nil, err
+	}
+	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath}}
+	for _, layer := range reply.Layers {
+		network.Layers = append(network.Layers, sdk.Layer{Name: layer.Name, Output: layer.Output.Ints(), Parameters: int(layer.Parameters)})
+	}
+	return network, nil
+}
+
+// Train takes one optimiser step, and returns the batch's mean loss.
+func (n *Network) Train(ctx context.Context, batch Batch, targets Buffer[int32]) (float64, error) {
+	reply, err := n.rpc.Train(ctx, &pb.TrainRequest{Batch: batch.wire(), Targets: targets.wire()})
+	return reply.GetLoss(), err
+}
+
+// EndEpoch reports a finished epoch.
+func (n *Network) EndEpoch(ctx context.Context, req sdk.EpochRequest) error {
+	_, err := n.rpc.EndEpoch(ctx, &pb.EndEpochRequest{Epoch: int64(req.Epoch), ValidationLoss: req.ValidationLoss})
+	return err
+}
+
+// Predict fills scores with a logit for each window and class.
+func (n *Network) Predict(ctx context.Context, batch Batch, scores Buffer[float32]) error {
+	_, err := n.rpc.Predict(ctx, &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire()})
+	return err
+}
+
+// Save writes the network to a file.
+func (n *Network) Save(ctx context.Context, path string, metadata map[string]string) error {
+	_, err := n.rpc.Save(ctx, &pb.SaveRequest{Path: path, Metadata: metadata})
+	return err
+}
+
+// Load restores the network from a file that Save wrote.
+func (n *Network) Load(ctx context.Context, path string) error {
+	_, err := n.rpc.Load(ctx, &pb.LoadRequest{Path: path})
+	return err
+}

@@ -1,0 +1,161 @@
+package host
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"google.golang.org/grpc"
+	"google.golang.org/grpc/codes"
+	"google.golang.org/grpc/status"
+
+	"rf-exp.example/rf-exp.git/sdk"
+	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
+)
+
+const (
+	startTimeout = time.Minute
+	stopTimeout  = 2 * time.Second
+	// longestSocketParent leaves room for a socket's own name in the 104 bytes that macOS allows.
+	longestSocketParent = 60
+)
+
+// process is one running plugin.
+type process struct {
+	host    *Host
+	entry   Entry
+	command *exec.Cmd
+	client  *plugin.Client
+	rpc     pb.PluginClient
+	output  lastOutput
+	threads int
+	// unsound is set once a call was cut short, after which the plugin may still be at work on it.
+	unsound atomic.Bool
+}
+
+// Entry is the plugin that the process serves.
+func (p *process) Entry() Entry { return p.entry }
+
+// Threads is the number of threads that the plugin computes on.
+func (p *process) Threads() int { return p.threads }
+
+// Release gives the process back to the host, for the next user of the same plugin.
+func (p *process) Release() {
+	if p.unsound.Load() {
+		p.stop()
+		return
+	}
+	p.host.mutex.Lock()
+	defer p.host.mutex.Unlock()
+	p.host.idle = append(p.host.idle, p)
+}
+
+func (h *Host) start(ctx context.Context, entry Entry) (*process, error) {
+	parent := os.TempDir()
+	if len(parent) > longestSocketParent {
+		parent = "/tmp"
+	}
+	sockets, err := os.MkdirTemp(parent, "rf-exp-")
+	if err != nil {
+		return nil, fmt.Errorf("starting %s: %w", entry, err)
+	}
+	// The one connection outlives its socket's name, so even a killed runner leaves nothing here.
+	defer os.RemoveAll(sockets)
+
+	p := &process{host: h, entry: entry, command: exec.Command(entry.Program, entry.Args...)}
+	p.command.Env = append(os.Environ(), plugin.EnvUnixSocketDir+"="+sockets)
+	p.command.ExtraFiles = []*os.File{pb.LifelineFD - 3: h.lifeline, pb.SharedMemoryFD - 3: h.memory.file}
+	// In its own group a plugin does not see Ctrl-C, and its children can be ended with it.
+	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.client = plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:  pb.Handshake,
+		Plugins:          plugin.PluginSet{pb.TransportName: &pb.Transport{}},
+		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC},
+		Cmd:              p.command,
+		SkipHostEnv:      true,
+		StartTimeout:     startTimeout,
+		Logger:           hclog.NewNullLogger(),
+		Stderr:           &p.output,
+		SyncStdout:       &p.output,
+		SyncStderr:       &p.output,
+		GRPCDialOptions:  []grpc.DialOption{grpc.WithIdleTimeout(0), grpc.WithUnaryInterceptor(p.explainErrors)},
+	})
+	if err := p.connect(ctx); err != nil {
+		p.stop()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *process) connect(ctx context.Context) error {
+	conn, err := p.client.Client()
+	if err != nil {
+		p.stop()
+		return fmt.Errorf("%s did not start: %w%s", p.entry, err, &p.output)
+	}
+	service, err := conn.Dispense(pb.TransportName)
+	if err != nil {
+		return fmt.Errorf("%s did not start: %w", p.entry, err)
+	}
+	p.rpc = service.(pb.PluginClient)
+	reply, err := p.rpc.Attach(ctx, &pb.AttachRequest{Kind: string(p.entry.Kind), Name: p.entry.Name})
+	p.threads = int(reply.GetThreads())
+	return err
+}
+
+// stop asks the plugin to end, and ends its group if it does not.
+func (p *process) stop() {
+	if p.command.Process == nil || p.client.Exited() {
+		return
+	}
+	stopped := make(chan struct{})
+	go func() {
+		p.client.Kill()
+		close(stopped)
+	}()
+	select {
+	case <-stopped:
+	case <-time.After(stopTimeout):
+	}
+	_ = syscall.Kill(-p.command.Process.Pid, syscall.SIGKILL) // Usually no process is left in it.
+}
+
+// explainErrors turns the status of a failed call into an error that names the plugin.
+func (p *process) explainErrors(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+	err := invoke(ctx, method, req, reply, conn, options...)
+	if err == nil || method == "/plugin.GRPCController/Shutdown" {
+		return err
+	}
+	if ctx.Err() != nil {
+		p.unsound.Store(true)
+		return context.Cause(ctx)
+	}
+	failure := status.Convert(err)
+	for _, detail := range failure.Details() {
+		if blame, ok := detail.(*pb.ConfigError); ok {
+			return &sdk.ConfigError{Path: blame.Path, Message: blame.Message}
+		}
+	}
+	if failure.Code() == codes.Unavailable {
+		p.unsound.Store(true)
+		return p.death()
+	}
+	return fmt.Errorf("%s: %w", p.entry, errors.New(failure.Message()))
+}
+
+// death waits for the process's end, so that the error holds its status and all that it printed.
+func (p *process) death() error {
+	for deadline := time.Now().Add(stopTimeout); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
+		if p.client.Exited() {
+			return fmt.Errorf("%s died (%s)%s", p.entry, p.command.ProcessState, &p.output)
+		}
+	}
+	return fmt.Errorf("%s stopped answering%s", p.entry, &p.output)
+}

@@ -1,0 +1,42 @@
+package host
+
+import (
+	"context"
+
+	"rf-exp.example/rf-exp.git/sdk"
+	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
+)
+
+// Source is an opened source plugin. Its collection has no Reader; call Read.
+type Source struct {
+	*process
+	sdk.Collection
+}
+
+// OpenSource starts a source and asks for its recordings.
+func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, error) {
+	p, reply, err := build(ctx, h, sdk.KindSource, use.Name, func(p *process) (*pb.Collection, error) {
+		return p.rpc.Open(ctx, &pb.OpenRequest{Config: use.Config, Seed: seed})
+	})
+	if err != nil {
+		return nil, err
+	}
+	source := &Source{process: p, Collection: sdk.Collection{Name: reply.Name, Missing: reply.Missing}}
+	for _, r := range reply.Recordings {
+		recording := sdk.Recording{
+			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int(r.Streams),
+			SampleRateHz: r.SampleRateHz, CenterHz: r.CenterHz, Labels: r.Labels, Simulated: r.Simulated,
+		}
+		for _, s := range r.Segments {
+			recording.Segments = append(recording.Segments, sdk.Segment{Start: s.Start, Samples: s.Samples, Labels: s.Labels})
+		}
+		source.Recordings = append(source.Recordings, recording)
+	}
+	return source, nil
+}
+
+// Read is [sdk.Reader.Read].
+func (s *Source) Read(ctx context.Context, spans Buffer[sdk.Span], out Buffer[float32]) error {
+	_, err := s.rpc.Read(ctx, &pb.ReadRequest{Spans: spans.wire(), Out: out.wire()})
+	return err
+}

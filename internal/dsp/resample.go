@@ -1,0 +1,90 @@
+// Package dsp holds the signal processing that the core and the plugins share.
+package dsp
+
+import "math"
+
+const (
+	// zeroCrossings is the filter's reach on each side, in samples of the lower rate.
+	zeroCrossings = 32
+	// kaiserBeta gives about 70 dB of stop-band loss.
+	kaiserBeta = 7.0
+	// phases is the number of tabulated fractional delays; those between are interpolated.
+	phases = 128
+)
+
+// Resampler changes the rate of I/Q samples by any ratio, with a Kaiser-windowed sinc filter.
+// The response is flat to 0.46 of the lower rate, and what would alias into that band is 65 dB down.
+type Resampler struct {
+	step   float64   // input samples for each output sample
+	margin int       // taps on each side
+	taps   []float32 // [phases+1][2*margin]
+}
+
+// NewResampler returns the resampler from one rate to another.
+func NewResampler(fromHz, toHz float64) *Resampler {
+	step := fromHz / toHz
+	stretch := max(1, step)
+	margin := int(math.Ceil(zeroCrossings * stretch))
+	taps := make([]float32, 0, (phases+1)*2*margin)
+	for phase := range phases + 1 {
+		for tap := range 2 * margin {
+			distance := float64(tap-margin+1) - float64(phase)/phases
+			taps = append(taps, float32(WindowedSinc(distance/stretch, zeroCrossings)/stretch))
+		}
+	}
+	return &Resampler{step: step, margin: margin, taps: taps}
+}
+
+// InputLength is the number of input samples that Resample needs for n output samples.
+func (r *Resampler) InputLength(n int) int {
+	return int(float64(n-1)*r.step) + 2*r.margin
+}
+
+// Delay is the input index at which output sample 0 lies.
+func (r *Resampler) Delay() int { return r.margin - 1 }
+
+// Resample fills out from in. Both hold samples of width values each (2 for one I/Q stream), and in
+// has InputLength samples. Output sample i lies at input index Delay + i*fromHz/toHz.
+func (r *Resampler) Resample(out, in []float32, width int) {
+	span := 2 * r.margin
+	for i := range len(out) / width {
+		position := float64(i) * r.step
+		first := int(position)
+		phase := (position - float64(first)) * phases
+		row := int(phase)
+		blend := float32(phase - float64(row))
+		below, above := r.taps[row*span:][:span], r.taps[(row+1)*span:][:span]
+		for pair := 0; pair < width; pair += 2 {
+			values := in[first*width+pair:]
+			var a, b float32
+			for k, tap := range below {
+				tap += blend * (above[k] - tap)
+				a += tap * values[k*width]
+				b += tap * values[k*width+1]
+			}
+			out[i*width+pair], out[i*width+pair+1] = a, b
+		}
+	}
+}
+
+// WindowedSinc is sin(πx)/(πx) under a Kaiser window that ends at |x| = reach.
+func WindowedSinc(x, reach float64) float64 {
+	switch {
+	case x == 0:
+		return 1
+	case math.Abs(x) >= reach:
+		return 0
+	}
+	window := besselI0(kaiserBeta*math.Sqrt(1-x*x/(reach*reach))) / besselI0(kaiserBeta)
+	return window * math.Sin(math.Pi*x) / (math.Pi * x)
+}
+
+// besselI0 sums the power series of the modified Bessel function of order 0.
+func besselI0(x float64) float64 {
+	sum, term := 1.0, 1.0
+	for k := 1.0; term > 1e-12*sum; k++ {
+		term *= x * x / (4 * k * k)
+		sum += term
+	}
+	return sum
+}

@@ -1,0 +1,45 @@
+package dsp
+
+import (
+	"math"
+	"math/cmplx"
+	"testing"
+)
+
+// resampleTone returns the largest distance between a resampled unit tone and gain times the true one.
+func resampleTone(fromHz, toHz, toneHz, gain float64) float64 {
+	const n = 300
+	r := NewResampler(fromHz, toHz)
+	var in []float32
+	for i := range r.InputLength(n) {
+		sin, cos := math.Sincos(2 * math.Pi * toneHz * float64(i-r.Delay()) / fromHz)
+		in = append(in, float32(cos), float32(sin))
+	}
+	out := make([]float32, 2*n)
+	r.Resample(out, in, 2)
+	worst := 0.0
+	for i := range n {
+		want := cmplx.Rect(gain, 2*math.Pi*toneHz*float64(i)/toHz)
+		worst = max(worst, cmplx.Abs(complex128(complex(out[2*i], out[2*i+1]))-want))
+	}
+	return worst
+}
+
+func TestResamplerKeepsThePassBand(t *testing.T) {
+	for _, rates := range [][2]float64{{19.2e6, 7.68e6}, {5e6, 7.68e6}, {30.72e6, 20e6}, {250e6, 7.68e6}} {
+		for _, share := range []float64{0, 0.1, -0.3, 0.46} {
+			toneHz := share * min(rates[0], rates[1])
+			if off := resampleTone(rates[0], rates[1], toneHz, 1); off > 2e-3 {
+				t.Errorf("%v: a tone at %g Hz is off by %g", rates, toneHz, off)
+			}
+		}
+	}
+}
+
+func TestResamplerStopsAliases(t *testing.T) {
+	for _, share := range []float64{0.54, -0.7, 1.1} {
+		if left := resampleTone(19.2e6, 7.68e6, share*7.68e6, 0); 20*math.Log10(left) > -65 {
+			t.Errorf("a tone at %g of the new rate is left at %.1f dB", share, 20*math.Log10(left))
+		}
+	}
+}

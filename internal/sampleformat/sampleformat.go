@@ -1,0 +1,112 @@
+// Package sampleformat decodes the sample types of SigMF 1.2 to float32.
+package sampleformat
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+	"regexp"
+	"strconv"
+	"unsafe"
+)
+
+// Format is a sample type, such as "cf32_le" or "cu8".
+type Format struct {
+	complex   bool
+	kind      byte // 'f', 'i' or 'u'
+	width     int  // bytes of one component
+	bigEndian bool
+}
+
+var grammar = regexp.MustCompile(`^([cr])(f32|f64|[iu]32|[iu]16|[iu]8)(_le|_be)?$`)
+
+// Parse reads a SigMF type. Without a byte order it is little-endian.
+func Parse(name string) (Format, error) {
+	parts := grammar.FindStringSubmatch(name)
+	if parts == nil {
+		return Format{}, fmt.Errorf("%q is not a sample format; use cf32, cf64, ci16, ci8, cu8 or another SigMF type", name)
+	}
+	bits, _ := strconv.Atoi(parts[2][1:]) // The grammar allows only digits.
+	return Format{complex: parts[1] == "c", kind: parts[2][0], width: bits / 8, bigEndian: parts[3] == "_be"}, nil
+}
+
+// String gives the full SigMF name.
+func (f Format) String() string {
+	name := fmt.Sprintf("r%c%d", f.kind, 8*f.width)
+	if f.complex {
+		name = "c" + name[1:]
+	}
+	switch {
+	case f.width == 1:
+		return name
+	case f.bigEndian:
+		return name + "_be"
+	}
+	return name + "_le"
+}
+
+// Size is the number of bytes in one sample of one stream.
+func (f Format) Size() int {
+	if f.complex {
+		return 2 * f.width
+	}
+	return f.width
+}
+
+// Decode turns samples whose streams interleave into the shape {samples, 2, streams}.
+// Integers are divided by 2^(bits-1), after subtracting as much if unsigned. A real sample has Q = 0.
+func (f Format) Decode(out []float32, raw []byte, streams int) {
+	if f.complex && streams == 1 {
+		f.components(out, raw)
+		return
+	}
+	// Each sample is decoded in file order, then sorted into all I and all Q.
+	frame := make([]float32, streams*f.Size()/f.width)
+	for ; len(out) > 0; out, raw = out[2*streams:], raw[streams*f.Size():] {
+		f.components(frame, raw)
+		for s := range streams {
+			if f.complex {
+				out[s], out[streams+s] = frame[2*s], frame[2*s+1]
+			} else {
+				out[s], out[streams+s] = frame[s], 0
+			}
+		}
+	}
+}
+
+// components fills out with raw's leading components, in file order.
+func (f Format) components(out []float32, raw []byte) {
+	raw = raw[:len(out)*f.width]
+	// Flipping the top bit makes an unsigned value signed.
+	var flip uint32
+	if f.kind == 'u' {
+		flip = 1 << (8*f.width - 1)
+	}
+	switch {
+	case f.bigEndian && f.width > 1:
+		swapped := make([]byte, len(raw))
+		for i, b := range raw {
+			swapped[i^(f.width-1)] = b
+		}
+		f.bigEndian = false
+		f.components(out, swapped)
+	case f.kind == 'f' && f.width == 4:
+		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(out))), len(raw)), raw)
+	case f.kind == 'f':
+		for i := range out {
+			out[i] = float32(math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:])))
+		}
+	case f.width == 4:
+		for i := range out {
+			out[i] = float32(int32(binary.LittleEndian.Uint32(raw[4*i:])^flip)) / (1 << 31)
+		}
+	case f.width == 2:
+		for i := range out {
+			out[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:])^uint16(flip))) / (1 << 15)
+		}
+	default:
+		for i, b := range raw {
+			out[i] = float32(int8(b^byte(flip))) / (1 << 7)
+		}
+	}
+}
