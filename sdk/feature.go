@@ -15,6 +15,14 @@ type FeatureRequest struct {
 	Input  Shape
 }
 
+// RequireIQ returns a [ConfigError] unless the input has a source's shape, {samples, 2, streams}.
+func (r FeatureRequest) RequireIQ() error {
+	if len(r.Input) != 3 || r.Input[1] != 2 {
+		return ConfigErrorf("", "this step takes I/Q windows (samples x 2 x streams) but gets %s; put it before the step that changes the shape", r.Input)
+	}
+	return nil
+}
+
 // Step is a feature built for one input shape.
 type Step struct {
 	// Output is the shape of the windows that Apply gives.

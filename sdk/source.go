@@ -20,7 +20,7 @@ type OpenRequest struct {
 type Collection struct {
 	// Recordings come in the same order on every call.
 	Recordings []Recording
-	// Reader serves the recordings that have no Path.
+	// Reader serves the samples if the recordings have no Path. Either all have one, or none.
 	Reader Reader
 	// Name is that of the published data set that these recordings belong to, if any.
 	Name string

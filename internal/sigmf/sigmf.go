@@ -1,0 +1,83 @@
+// Package sigmf is the part of SigMF 1.2's metadata that rf-exp reads and writes.
+package sigmf
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// The endings of a pair's two files.
+const (
+	MetaSuffix = ".sigmf-meta"
+	DataSuffix = ".sigmf-data"
+)
+
+// Own declares the keys that start with "rf_exp:". Its version is that of the capture format.
+var Own = Extension{Name: "rf_exp", Version: "1.0.0", Optional: true}
+
+// Meta is a .sigmf-meta file.
+type Meta struct {
+	Global      Global       `json:"global"`
+	Captures    []Capture    `json:"captures"`
+	Annotations []Annotation `json:"annotations"`
+}
+
+// Global describes the data file.
+type Global struct {
+	Version       string      `json:"core:version"`
+	Datatype      string      `json:"core:datatype"`
+	SampleRateHz  Number      `json:"core:sample_rate,omitempty"`
+	Channels      Number      `json:"core:num_channels,omitempty"`
+	SHA512        string      `json:"core:sha512,omitempty"`
+	Description   string      `json:"core:description,omitempty"`
+	Recorder      string      `json:"core:recorder,omitempty"`
+	Dataset       string      `json:"core:dataset,omitempty"`
+	TrailingBytes Number      `json:"core:trailing_bytes,omitempty"`
+	Extensions    []Extension `json:"core:extensions,omitempty"`
+
+	Labels    sdk.Labels `json:"rf_exp:labels,omitempty"`
+	Simulated bool       `json:"rf_exp:simulated,omitempty"`
+}
+
+// Extension declares a namespace.
+type Extension struct {
+	Name     string `json:"name"`
+	Version  string `json:"version"`
+	Optional bool   `json:"optional"`
+}
+
+// Capture is a stretch received with one setting. It lasts until the next one starts.
+type Capture struct {
+	Start       Number  `json:"core:sample_start"`
+	GlobalIndex *Number `json:"core:global_index,omitempty"`
+	CenterHz    Number  `json:"core:frequency,omitempty"`
+	HeaderBytes Number  `json:"core:header_bytes,omitempty"`
+}
+
+// Annotation describes a stretch of samples. One that rf-exp wrote for a segment is marked so.
+type Annotation struct {
+	Start   Number     `json:"core:sample_start"`
+	Samples Number     `json:"core:sample_count,omitempty"`
+	Segment bool       `json:"rf_exp:segment,omitempty"`
+	Labels  sdk.Labels `json:"rf_exp:labels,omitempty"`
+}
+
+// Number is a number as real files write one: 7690000, 7.69E+6 or "7690000".
+type Number float64
+
+// UnmarshalJSON reads any of those forms.
+func (n *Number) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil
+	}
+	value, err := strconv.ParseFloat(strings.Trim(string(data), `" `), 64)
+	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
+		return fmt.Errorf("%s is not a number", data)
+	}
+	*n = Number(value)
+	return nil
+}

@@ -1,0 +1,105 @@
+package recfile
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"rf-exp.example/rf-exp.git/internal/sigmf"
+)
+
+// sampleEndings mark the files of a folder that hold samples, besides those named for their format.
+var sampleEndings = []string{sigmf.DataSuffix, powderData, ".dat", ".raw", ".iq", ".cfile", ".fc32", ".sc16", ".cs16", ".cs8"}
+
+// otherEndings mark files that are never raw samples, whatever format the user states.
+var otherEndings = []string{".npy", ".npz", ".mat", ".wav", ".sigmf", ".sigmf-collection", ".h5", ".hdf5", ".zip", ".gz", ".json", ".csv", ".tsv", ".txt", ".md"}
+
+// Find lists, sorted, the data files that an absolute path names: a file, a folder with all below it,
+// or a glob. A sidecar stands for its data file. Folders and globs leave hidden files out.
+func Find(path string) ([]string, error) {
+	matches, err := match(path)
+	if err != nil {
+		return nil, err
+	}
+	var files []string
+	for _, match := range matches {
+		if info, err := os.Stat(match); err == nil && info.IsDir() {
+			below, err := walk(match)
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, below...)
+		} else if file := dataFile(match); !slices.Contains(otherEndings, strings.ToLower(filepath.Ext(file))) {
+			files = append(files, file)
+		}
+	}
+	if len(files) == 0 {
+		return nil, fmt.Errorf("%s holds no recording that can be read; use SigMF pairs, POWDER pairs, or raw samples (in a folder, ending %s)",
+			path, strings.Join(sampleEndings[1:], " "))
+	}
+	slices.Sort(files)
+	return slices.Compact(files), nil
+}
+
+// match expands the part of path that does not exist as written, so a folder may have "[" in its name.
+func match(path string) ([]string, error) {
+	root := path
+	for !exists(root) && root != filepath.Dir(root) {
+		root = filepath.Dir(root)
+	}
+	if root == path {
+		return []string{path}, nil
+	}
+	pattern, _ := filepath.Rel(root, path) // root is a prefix of path.
+	names, err := fs.Glob(os.DirFS(root), pattern)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var matches []string
+	for _, name := range names {
+		if !hidden(name) {
+			matches = append(matches, filepath.Join(root, name))
+		}
+	}
+	if len(matches) == 0 {
+		return nil, fmt.Errorf("%s does not exist or matches nothing; check the path (it is right as far as %s)", path, root)
+	}
+	return matches, nil
+}
+
+func walk(folder string) ([]string, error) {
+	var files []string
+	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("%s: %w", folder, err)
+		case name != "." && hidden(name) && entry.IsDir():
+			return fs.SkipDir
+		case !entry.IsDir() && !hidden(name) && (slices.Contains(sampleEndings, filepath.Ext(name)) || formatInName(name) != ""):
+			files = append(files, filepath.Join(folder, name))
+		}
+		return nil
+	})
+	return files, err
+}
+
+// dataFile returns the data file of a sidecar, and any other path as it is.
+func dataFile(path string) string {
+	switch {
+	case strings.HasSuffix(path, sigmf.MetaSuffix):
+		return Stem(path) + sigmf.DataSuffix
+	case filepath.Ext(path) == powderMeta && exists(Stem(path)+powderData):
+		return Stem(path) + powderData
+	}
+	return path
+}
+
+func hidden(path string) bool { return strings.HasPrefix(filepath.Base(path), ".") }
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,72 @@
+package recfile
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"strconv"
+
+	"rf-exp.example/rf-exp.git/internal/sigmf"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// The endings of a POWDER pair's two files.
+const (
+	powderData = ".bin"
+	powderMeta = ".json"
+)
+
+var errNotPowder = errors.New("is not a POWDER sidecar; copy it again from the download")
+
+// Powder is what a POWDER sidecar says.
+type Powder struct {
+	// Recording has the format, rate, frequency and labels.
+	sdk.Recording
+	StatedSamples int64
+}
+
+// ReadPowder reads a POWDER sidecar. It looks like SigMF, but `captures` and `annotations` are
+// objects, and most numbers are strings.
+func ReadPowder(path string) (Powder, error) {
+	var text json.RawMessage
+	if err := readJSON(path, &text); err != nil {
+		return Powder{}, err
+	}
+	var file struct {
+		Global   sigmf.Global
+		Captures struct {
+			CenterHz sigmf.Number `json:"core:center_frequency"`
+			Day      sigmf.Number `json:"core:day"`
+			Set      sigmf.Number `json:"core:set"`
+		}
+		Annotations struct {
+			Samples     sigmf.Number `json:"core:sample_count"`
+			Protocol    string       `json:"core:protocol"`
+			Transmitter struct {
+				Location string `json:"core:location"`
+			}
+		}
+	}
+	err := json.Unmarshal(text, &file)
+	if file.Global.Datatype == "" {
+		return Powder{}, fmt.Errorf("%s %w", filepath.Base(path), errNotPowder)
+	} else if err != nil {
+		return Powder{}, fmt.Errorf("its metadata, %s, is not in POWDER's form (%w); mend it or copy it again", filepath.Base(path), err)
+	}
+	labels := sdk.Labels{
+		"protocol":    file.Annotations.Protocol,
+		"transmitter": file.Annotations.Transmitter.Location,
+		"day":         strconv.Itoa(int(file.Captures.Day)),
+		"set":         strconv.Itoa(int(file.Captures.Set)),
+	}
+	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" || value == "0" })
+	return Powder{
+		Recording: sdk.Recording{
+			Format: file.Global.Datatype, Streams: 1, Labels: labels, Simulated: file.Global.Simulated,
+			SampleRateHz: float64(file.Global.SampleRateHz), CenterHz: float64(file.Captures.CenterHz),
+		},
+		StatedSamples: int64(file.Annotations.Samples),
+	}, nil
+}

@@ -1,0 +1,4 @@
+#Config: {
+	// The unpacked download, GlobecomPOWDER, or the folder that holds it.
+	path!: string & !="" @path()
+}
