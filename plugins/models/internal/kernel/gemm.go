@@ -1,0 +1,87 @@
+package kernel
+
+// Matrix is a view whose element [i][j] is Data[i*Row+j*Column]. Rows may overlap.
+type Matrix struct {
+	Data        []float32
+	Row, Column int
+}
+
+// RowMajor views data as rows that start stride values apart.
+func RowMajor(data []float32, stride int) Matrix { return Matrix{data, stride, 1} }
+
+// T returns the transposed view.
+func (m Matrix) T() Matrix { return Matrix{m.Data, m.Column, m.Row} }
+
+// From returns the view whose first element is m[i][j].
+func (m Matrix) From(i, j int) Matrix { return Matrix{m.Data[i*m.Row+j*m.Column:], m.Row, m.Column} }
+
+func (m Matrix) first(rows, columns int) *float32 {
+	return first(m.Data, (rows-1)*m.Row+(columns-1)*m.Column+1)
+}
+
+// Product is the size of a matrix product: Rows x Depth times Depth x Columns, each at least 1.
+type Product struct {
+	Rows, Depth, Columns int
+	// Add keeps what the result held before.
+	Add bool
+}
+
+// strip computes width columns of a product. The narrowest one leaves out lanes whose mask is 0.
+type strip struct {
+	width int
+	run   func(c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32)
+}
+
+// laneMasks[maxLanes-n:] is the mask of the first n lanes.
+var laneMasks = [2 * maxLanes]int32{-1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1}
+
+const maxLanes = 16
+
+// Gemm multiplies matrices. b and c must be [RowMajor].
+//
+//	for i, j:
+//		if !p.Add { c[i][j] = 0 }
+//		for k: c[i][j] += a[i][k] * b[k][j]
+func (s *Set) Gemm(c, a, b Matrix, p Product) {
+	if s.lanes == 0 {
+		plainGemm(c, a, b, p)
+		return
+	}
+	j := 0
+	for _, strip := range s.strips {
+		for p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns {
+			n := min(strip.width, p.Columns-j)
+			strip.run(c.From(0, j).first(p.Rows, n), a.first(p.Rows, p.Depth), b.From(0, j).first(p.Depth, n),
+				p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add, &laneMasks[max(0, maxLanes-n)])
+			j += n
+		}
+	}
+}
+
+func plainGemm(c, a, b Matrix, p Product) {
+	for i := range p.Rows {
+		sums := c.Data[i*c.Row:][:p.Columns]
+		if !p.Add {
+			clear(sums)
+		}
+		for k := range p.Depth {
+			addScaled(sums, b.Data[k*b.Row:], a.Data[i*a.Row+k*a.Column])
+		}
+	}
+}
+
+func addScaled(sums, values []float32, factor float32) {
+	for j, v := range values[:len(sums)] {
+		sums[j] += factor * v
+	}
+}
+
+// Transpose copies from, of rows x columns, so that to[j][i] = from[i][j]. Both must be [RowMajor].
+func Transpose(to, from Matrix, rows, columns int) {
+	for j := range columns {
+		row := to.Data[j*to.Row:][:rows]
+		for i := range row {
+			row[i] = from.Data[i*from.Row+j]
+		}
+	}
+}

@@ -1,0 +1,23 @@
+// Command gen writes package kernel's assembly, once for each instruction set.
+// It is a module of its own so that users of rf-exp never download avo.
+package main
+
+import "github.com/mmcloughlin/avo/build"
+
+func main() {
+	for _, s := range []*isa{
+		{name: "AVX512", lanes: 16, registers: 32},
+		{name: "AVX2", lanes: 8, registers: 16},
+	} {
+		s.gemms()
+		s.rectify()
+		s.rectifyBackward()
+		s.pool()
+		s.poolSums()
+		s.unpool()
+		s.dropout()
+		s.analyse()
+		s.synthesise()
+	}
+	build.Generate()
+}

@@ -1,0 +1,129 @@
+// Package nn turns a list of layers into an [sdk.Network]. Start at [New].
+//
+// gorgonia holds the graph and differentiates it. Each layer is one op over package kernel. Work is
+// cut into chunks by shape alone and summed in chunk order, so results are the same bytes on any
+// number of cores.
+package nn
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+type network struct {
+	input       sdk.Shape
+	classes     int
+	layers      []layer
+	parameters  []*parameter
+	description sdk.Description
+	optimizer   Adam
+	pass        pass
+	graphs      map[int]*graph // by the batch's row count, since a graph's shapes are fixed
+}
+
+// New builds a classifier that is trained on the cross-entropy of the last layer's outputs. The
+// input's first axis is time, and its other axes together are the channels.
+func New(req sdk.ModelRequest, optimizer Adam, layers ...Layer) (sdk.Network, error) {
+	kernels, err := kernel.Select()
+	if err != nil {
+		return nil, err
+	}
+	if len(req.Input) == 0 || slices.Min(req.Input) < 1 || len(req.Head.Classes) == 0 {
+		return nil, sdk.ConfigErrorf("", "cannot build a network for windows of shape [%v] and %d classes",
+			req.Input, len(req.Head.Classes))
+	}
+	shortest := 1
+	for _, l := range slices.Backward(layers) {
+		shortest = l.inputLength(shortest)
+	}
+	if req.Input[0] < shortest {
+		return nil, sdk.ConfigErrorf("",
+			"a window of %d samples is too short for this model: raise windows.length so that at least %d reach it",
+			req.Input[0], shortest)
+	}
+
+	n := &network{
+		input: req.Input, classes: len(req.Head.Classes), optimizer: optimizer, graphs: map[int]*graph{},
+		description: sdk.Description{KernelPath: kernels.Name},
+		pass:        pass{Set: kernels, seed: req.Seed},
+	}
+	shape := sdk.Shape{req.Input[0], req.Input[1:].Size()}
+	for i, l := range layers {
+		built := l.build(site{index: i, input: shape, seed: req.Seed})
+		summary := built.describe()
+		for _, p := range built.parameters() {
+			summary.Parameters += len(p.values)
+		}
+		n.layers = append(n.layers, built)
+		n.parameters = append(n.parameters, built.parameters()...)
+		n.description.Layers = append(n.description.Layers, summary)
+		shape = summary.Output
+	}
+	if shape.Size() != n.classes {
+		return nil, fmt.Errorf("the last layer gives %v scores for %d classes", shape, n.classes)
+	}
+	return n, nil
+}
+
+func (n *network) Describe() sdk.Description { return n.description }
+
+func (n *network) EndEpoch(context.Context, sdk.EpochRequest) error { return nil }
+
+func (n *network) Train(ctx context.Context, req sdk.TrainRequest) (float64, error) {
+	if err := n.begin(ctx, req.Batch); err != nil {
+		return 0, err
+	}
+	rows := n.pass.rows
+	unknown := func(target int32) bool { return target < 0 || int(target) >= n.classes }
+	if len(req.Targets) != rows || slices.ContainsFunc(req.Targets, unknown) {
+		return 0, fmt.Errorf("each of %d windows needs one target from 0 to %d", rows, n.classes-1)
+	}
+	n.pass.training, n.pass.targets = true, req.Targets
+
+	if n.graphs[rows] == nil {
+		layers := append(slices.Clip(n.layers), &crossEntropy{classes: n.classes})
+		g, err := newGraph(&n.pass, n.input.Size(), layers)
+		if err != nil {
+			return 0, fmt.Errorf("building the graph: %w", err)
+		}
+		n.graphs[rows] = g
+	}
+	loss, err := n.graphs[rows].run(req.Batch.Data[:rows*n.input.Size()])
+	if err != nil {
+		return 0, err
+	}
+	n.pass.step++
+	n.optimizer.update(&n.pass, n.parameters)
+	return loss, nil
+}
+
+func (n *network) Predict(ctx context.Context, req sdk.PredictRequest) error {
+	if err := n.begin(ctx, req.Batch); err != nil {
+		return err
+	}
+	if len(req.Scores) < n.pass.rows*n.classes {
+		return fmt.Errorf("room for %d scores is too little for %d windows and %d classes",
+			len(req.Scores), n.pass.rows, n.classes)
+	}
+	x := req.Batch.Data
+	for _, l := range n.layers {
+		x = l.forward(&n.pass, x)
+	}
+	copy(req.Scores, x)
+	return nil
+}
+
+// begin checks a batch, and starts a pass over it that does not train.
+func (n *network) begin(ctx context.Context, batch sdk.Batch) error {
+	rows := len(batch.Rows)
+	if rows == 0 || !slices.Equal(batch.Shape, n.input) || len(batch.Data) < rows*n.input.Size() {
+		return fmt.Errorf("a batch of %d windows of %v in %d values does not fit a network built for %v",
+			rows, batch.Shape, len(batch.Data), n.input)
+	}
+	n.pass.rows, n.pass.training, n.pass.targets = rows, false, nil
+	return ctx.Err()
+}
