@@ -34,15 +34,20 @@ type convolver interface {
 
 // newConvolver picks the algorithm by counting multiply-adds. A timing would make results unrepeatable.
 func newConvolver(g geometry) convolver {
-	// Transforming one channel of one tile takes about as long as this many multiply-adds.
-	const transformCost = 400
 	if g.taps < kernel.Points {
-		perTile := kernel.Planes*g.in*g.out + transformCost*(g.in+g.out)
+		perTile := kernel.Planes*g.in*g.out + transformCost(g.in) + transformCost(g.out)
 		if ceilDiv(g.length, g.tileLength())*perTile < g.length*g.taps*g.in*g.out*3/4 {
 			return newSpectral(g)
 		}
 	}
 	return &direct{geometry: g}
+}
+
+// transformCost is the time to transform one tile, in vector lanes' multiply-adds. Channels that do
+// not fill a vector take the plain loop.
+func transformCost(channels int) int {
+	const lanes, perChannel, perPlainChannel = 16, 600, 50_000
+	return channels*perChannel + channels%lanes*perPlainChannel
 }
 
 // direct convolves by one matrix product. Channels come last, so the taps*in values that meet the
