@@ -1,0 +1,94 @@
+// Package channel carries a looped waveform from a transmitter to a receiver.
+//
+// What repeats with the loop is worked out once, by [Link.Receive]: the transmitter's faults, multipath,
+// the receiver's filter and its phase noise. What does not is added by [Reception.Read], as a function
+// of the sample's index: clock and carrier offset, noise, and then the receiver's mixer.
+package channel
+
+import (
+	"math"
+	"sync"
+
+	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/dsp/fourier"
+
+	"rf-exp.example/rf-exp.git/sdk/random"
+)
+
+// oversampling gives the amplifier's distortion room beside the signal, where the receiver filters it out.
+const oversampling = 2
+
+// Link is everything between a waveform and one antenna's samples.
+type Link struct {
+	Transmitter, Receiver Radio
+	Paths                 Multipath
+	CarrierHz             float64
+	// SampleRateHz is that of both the waveform and the receiver.
+	SampleRateHz float64
+	// SignalRMS is the received signal's level, whatever the waveform and the paths.
+	// NoiseRMS is that of white noise over the whole sampled band.
+	SignalRMS, NoiseRMS float64
+}
+
+// Receive plays a loop of about unit power over the link without end, from a random place in it.
+// The seed decides that place and all noise. Lengths with small prime factors are much the fastest.
+func (l Link) Receive(loop []complex128, seed uint64) *Reception {
+	rng := random.New(seed, "link")
+	narrow, wide := borrowSignal(len(loop)), borrowSignal(oversampling*len(loop))
+	defer narrow.giveBack()
+	defer wide.giveBack()
+
+	copy(narrow.samples, loop)
+	bins := make([]complex128, len(loop))
+	narrow.analyze(bins)
+	wide.synthesize(bins)
+	l.Transmitter.transmit(wide.samples, oversampling*l.SampleRateHz, rng)
+
+	wide.analyze(bins) // An ideal low-pass filter, the same for every waveform.
+	l.Paths.filter(bins, l.SampleRateHz/float64(len(loop)))
+	cmplxs.ScaleReal(l.SignalRMS/math.Sqrt(real(cmplxs.Dot(bins, bins))), bins)
+	narrow.synthesize(bins)
+	l.Receiver.PhaseNoise.apply(narrow.samples, l.SampleRateHz, rng)
+
+	return l.newReception(narrow.samples, rng)
+}
+
+// signal is one period of a signal, with the FFT of its length.
+type signal struct {
+	samples []complex128
+	fft     *fourier.CmplxFFT
+	pool    *sync.Pool
+}
+
+// signalPools holds a *sync.Pool for each length, since planning an FFT costs more than running it.
+var signalPools sync.Map
+
+func borrowSignal(samples int) *signal {
+	stored, _ := signalPools.LoadOrStore(samples, new(sync.Pool))
+	pool := stored.(*sync.Pool)
+	if s, ok := pool.Get().(*signal); ok {
+		return s
+	}
+	return &signal{make([]complex128, samples), fourier.NewCmplxFFT(samples), pool}
+}
+
+func (s *signal) giveBack() { s.pool.Put(s) }
+
+// analyze fills bins with the amplitudes of the harmonics around 0 Hz, which lies at len(bins)/2.
+// It spoils the samples.
+func (s *signal) analyze(bins []complex128) {
+	s.fft.Coefficients(s.samples, s.samples)
+	below := len(bins) / 2
+	copy(bins, s.samples[len(s.samples)-below:])
+	copy(bins[below:], s.samples)
+	cmplxs.ScaleReal(1/float64(len(s.samples)), bins)
+}
+
+// synthesize sets the samples to the sum of such harmonics.
+func (s *signal) synthesize(bins []complex128) {
+	below := len(bins) / 2
+	clear(s.samples)
+	copy(s.samples, bins[below:])
+	copy(s.samples[len(s.samples)-below:], bins[:below])
+	s.fft.Sequence(s.samples, s.samples)
+}

@@ -1,0 +1,48 @@
+package wifi
+
+import "math/rand/v2"
+
+// Payloads are drawn from this range, as IP packets might be.
+const (
+	shortestPayloadBytes = 100
+	longestPayloadBytes  = 1500
+)
+
+// Traffic is a station that sends one packet after another.
+type Traffic struct {
+	// RatesMbps are those that each packet draws from, named by their speed at 20 MHz:
+	// 6, 9, 12, 18, 24, 36, 48 or 54.
+	RatesMbps []int
+	// GapSamples is the silence after each packet.
+	GapSamples int
+}
+
+// Loop returns whole packets with random payloads, at unit power while they last, to be played round
+// and round. The last packet is sized to fill the loop, which so needs no padding beyond a fraction of
+// a symbol. The loop must hold a gap and at least 560 samples more.
+func (t Traffic) Loop(samples int, rng *rand.Rand) []complex128 {
+	const fewestSymbols = 2 // They hold a payload at every rate.
+	overhead := headerSamples + t.GapSamples
+	loop := make([]complex128, samples)
+	for start, last := 0, false; !last; {
+		r := rates[t.RatesMbps[rng.IntN(len(t.RatesMbps))]]
+		payloadBytes := shortestPayloadBytes + rng.IntN(longestPayloadBytes-shortestPayloadBytes+1)
+		next := start + overhead + r.symbols(payloadBytes)*symbolSamples
+		if last = samples-next < overhead+fewestSymbols*symbolSamples; last {
+			payloadBytes = min(r.capacity((samples-start-overhead)/symbolSamples), 4095)
+		}
+		for i, sample := range randomPacket(r, payloadBytes, rng).samples() {
+			loop[(start+i)%samples] += sample
+		}
+		start = next
+	}
+	return loop
+}
+
+func randomPacket(r rate, payloadBytes int, rng *rand.Rand) packet {
+	payload := make([]byte, payloadBytes)
+	for i := range payload {
+		payload[i] = byte(rng.Uint64())
+	}
+	return packet{rate: r, payload: payload, scrambler: 1 + rng.IntN(127)}
+}
