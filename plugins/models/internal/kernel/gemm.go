@@ -24,12 +24,16 @@ type Product struct {
 	Rows, Depth, Columns int
 	// Add keeps what the result held before.
 	Add bool
+	// Ahead, if set, is fetched into the cache meanwhile.
+	Ahead *Prefetch
 }
 
-// strip computes width columns of a product. The narrowest one leaves out lanes whose mask is 0.
+// strip computes width columns of a product, height rows at a time.
+// The narrowest one leaves out lanes whose mask is 0.
 type strip struct {
-	width int
-	run   func(c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32)
+	width, height int
+	run           func(c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32,
+		ahead *float32, aheadStep int)
 }
 
 // laneMasks[maxLanes-n:] is the mask of the first n lanes.
@@ -51,8 +55,9 @@ func (s *Set) Gemm(c, a, b Matrix, p Product) {
 	for _, strip := range s.strips {
 		for p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns {
 			n := min(strip.width, p.Columns-j)
+			ahead, step := p.Ahead.take((p.Rows + strip.height - 1) / strip.height * p.Depth)
 			strip.run(c.From(0, j).first(p.Rows, n), a.first(p.Rows, p.Depth), b.From(0, j).first(p.Depth, n),
-				p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add, &laneMasks[max(0, maxLanes-n)])
+				p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add, &laneMasks[max(0, maxLanes-n)], ahead, step)
 			j += n
 		}
 	}

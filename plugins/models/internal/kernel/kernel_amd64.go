@@ -3,13 +3,13 @@
 package kernel
 
 //go:noescape
-func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32)
+func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
 
 //go:noescape
-func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32)
+func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
 
 //go:noescape
-func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32)
+func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
 
 //go:noescape
 func rectifyAVX512(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
@@ -36,10 +36,10 @@ func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, 
 func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
 
 //go:noescape
-func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32)
+func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
 
 //go:noescape
-func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32)
+func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
 
 //go:noescape
 func rectifyAVX2(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)

@@ -8,7 +8,7 @@ func assembled() []*Set {
 	if cpu.X86.HasAVX512F && cpu.X86.HasAVX512DQ {
 		sets = append(sets, &Set{
 			Name: "avx512", lanes: 16,
-			strips:  []strip{{64, gemm64AVX512}, {32, gemm32AVX512}, {16, gemm16AVX512}},
+			strips:  []strip{{64, 6, gemm64AVX512}, {32, 12, gemm32AVX512}, {16, 12, gemm16AVX512}},
 			rectify: rectifyAVX512, rectifyBackward: rectifyBackwardAVX512,
 			pool: poolAVX512, poolSums: poolSumsAVX512, unpool: unpoolAVX512,
 			dropout: dropoutAVX512, analyse: analyseAVX512, synthesise: synthesiseAVX512,
@@ -17,7 +17,7 @@ func assembled() []*Set {
 	if cpu.X86.HasAVX2 && cpu.X86.HasFMA {
 		sets = append(sets, &Set{
 			Name: "avx2", lanes: 8,
-			strips:  []strip{{16, gemm16AVX2}, {8, gemm8AVX2}},
+			strips:  []strip{{16, 6, gemm16AVX2}, {8, 12, gemm8AVX2}},
 			rectify: rectifyAVX2, rectifyBackward: rectifyBackwardAVX2,
 			pool: poolAVX2, poolSums: poolSumsAVX2, unpool: unpoolAVX2,
 			dropout: dropoutAVX2, analyse: analyseAVX2, synthesise: synthesiseAVX2,

@@ -7,6 +7,9 @@ type buffer struct{ values []float32 }
 func (b *buffer) sized(n int) []float32 {
 	if cap(b.values) < n {
 		b.values = make([]float32, n)
+		if n >= 1<<19 {
+			adviseHugePages(b.values)
+		}
 	}
 	b.values = b.values[:n]
 	return b.values
@@ -15,6 +18,11 @@ func (b *buffer) sized(n int) []float32 {
 func (b *buffer) zeroed(n int) []float32 {
 	clear(b.sized(n))
 	return b.values
+}
+
+// after returns the run that follows the i-th, or nothing if that is the last.
+func after(values []float32, i, size int) []float32 {
+	return values[min(len(values), (i+1)*size):min(len(values), (i+2)*size)]
 }
 
 // part returns the i-th run of size values.

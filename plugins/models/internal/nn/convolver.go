@@ -65,9 +65,9 @@ func (d *direct) prepare(p *pass, w []float32) {
 	}
 }
 
-func (d *direct) forward(p *pass, _ *scratch, z, x []float32) {
+func (d *direct) forward(p *pass, s *scratch, z, x []float32) {
 	p.Gemm(kernel.RowMajor(z, d.out), kernel.RowMajor(x, d.in), kernel.RowMajor(d.w, d.out),
-		kernel.Product{Rows: d.length, Depth: d.taps * d.in, Columns: d.out})
+		kernel.Product{Rows: d.length, Depth: d.taps * d.in, Columns: d.out, Ahead: &s.ahead})
 }
 
 func (d *direct) backward(p *pass, s *scratch, dx, x, dz []float32, add bool) {
@@ -75,13 +75,13 @@ func (d *direct) backward(p *pass, s *scratch, dx, x, dz []float32, add bool) {
 	dw := kernel.RowMajor(s.dw.sized(len(d.w)), d.out)
 	for t := 0; t < d.length; t += steps {
 		p.Gemm(dw, kernel.RowMajor(x[t*d.in:], d.in).T(), kernel.RowMajor(dz[t*d.out:], d.out),
-			kernel.Product{Rows: d.taps * d.in, Depth: min(steps, d.length-t), Columns: d.out, Add: add || t > 0})
+			kernel.Product{Rows: d.taps * d.in, Depth: min(steps, d.length-t), Columns: d.out, Add: add || t > 0, Ahead: &s.ahead})
 	}
 	clear(dx)
 	for k := 0; k < d.taps && len(dx) > 0; k++ {
 		p.Gemm(kernel.RowMajor(dx[k*d.in:], d.in), kernel.RowMajor(dz, d.out),
 			kernel.RowMajor(part(d.transposed.values, k, d.in*d.out), d.in),
-			kernel.Product{Rows: d.length, Depth: d.out, Columns: d.in, Add: true})
+			kernel.Product{Rows: d.length, Depth: d.out, Columns: d.in, Add: true, Ahead: &s.ahead})
 	}
 }
 

@@ -12,7 +12,7 @@ import (
 )
 
 // chunkRows is how many windows a core takes at a time. It fixes the order of the gradients' sums.
-const chunkRows = 4
+const chunkRows = 8
 
 // pass is what all layers share while a batch goes through them.
 type pass struct {
@@ -27,8 +27,9 @@ type pass struct {
 
 // scratch is one goroutine's working memory. The layers share it, so it stays in that core's cache.
 type scratch struct {
-	dy, dz                        buffer // one window's gradients
-	inputPlanes, outputPlanes, dw buffer // a convolver's
+	dy, dz                        buffer          // one window's gradients
+	inputPlanes, outputPlanes, dw buffer          // a convolver's
+	ahead                         kernel.Prefetch // the next window
 }
 
 // each cuts 0 to count into chunks of size, and calls work once for each, on all cores. Chunks go to

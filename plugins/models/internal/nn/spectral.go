@@ -102,7 +102,7 @@ func (c *spectral) forward(p *pass, s *scratch, z, x []float32) {
 		zs := newPlanes(&s.outputPlanes, len(group.z), c.out)
 		for j := range kernel.Planes {
 			p.Gemm(zs.plane(j), xs.plane(j), kernel.RowMajor(part(c.w.values, j, c.in*c.out), c.out),
-				kernel.Product{Rows: len(group.x), Depth: c.in, Columns: c.out})
+				kernel.Product{Rows: len(group.x), Depth: c.in, Columns: c.out, Ahead: &s.ahead})
 		}
 		zs.synthesise(p, z, group.z)
 	}
@@ -117,10 +117,10 @@ func (c *spectral) backward(p *pass, s *scratch, dx, x, dz []float32, add bool) 
 		dzs := analyse(p, &s.outputPlanes, dz, group.z, c.out)
 		for j := range kernel.Planes {
 			p.Gemm(kernel.RowMajor(part(dw, j, size), c.out), xs.plane(j).T(), dzs.plane(j),
-				kernel.Product{Rows: c.in, Depth: len(group.x), Columns: c.out, Add: add || i > 0})
+				kernel.Product{Rows: c.in, Depth: len(group.x), Columns: c.out, Add: add || i > 0, Ahead: &s.ahead})
 			if len(dx) > 0 { // This plane of x is spent, and its gradient takes its place.
 				p.Gemm(xs.plane(j), dzs.plane(j), kernel.RowMajor(part(c.wTransposed.values, j, size), c.in),
-					kernel.Product{Rows: len(group.x), Depth: c.out, Columns: c.in})
+					kernel.Product{Rows: len(group.x), Depth: c.out, Columns: c.in, Ahead: &s.ahead})
 			}
 		}
 		if len(dx) > 0 {

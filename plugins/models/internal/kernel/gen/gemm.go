@@ -23,6 +23,7 @@ type strip struct {
 	c, a              reg.Register // the next block's first row
 	cRow, aRow, aRow3 reg.Register // strides in bytes
 	aColumn, bRow     reg.Register
+	ahead             reg.Register // the next address to prefetch
 	lanes             reg.Register // which columns exist; nil if all do
 }
 
@@ -30,10 +31,11 @@ type strip struct {
 // Only the strip of one vector heeds its mask.
 func (s *isa) gemm(height, vectors int) {
 	s.function(fmt.Sprintf("gemm%d", vectors*s.lanes),
-		"c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32")
+		"c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32, "+
+			"ahead *float32, aheadStep int")
 	g := strip{
 		isa: s, vectors: vectors, c: argument("c"), a: argument("a"), cRow: byteCount("cRow"),
-		aRow: byteCount("aRow"), aRow3: GP64(), aColumn: byteCount("aColumn"), bRow: byteCount("bRow"),
+		aRow: byteCount("aRow"), ahead: argument("ahead"), aRow3: GP64(), aColumn: byteCount("aColumn"), bRow: byteCount("bRow"),
 	}
 	LEAQ(Mem{Base: g.aRow, Index: g.aRow, Scale: 2}, g.aRow3)
 	if vectors == 1 {
@@ -57,15 +59,15 @@ func (s *isa) gemm(height, vectors int) {
 // block computes height rows in registers, and moves c and a on to the next rows.
 func (g strip) block(height int) {
 	sums := make([][]reg.Register, height)
-	ahead := clone(g.c)
+	c := clone(g.c)
 	for i := range sums {
 		for j := range g.vectors {
 			sums[i] = append(sums[i], g.zero())
 			if j*g.bytes()%64 == 0 {
-				PREFETCHT0(Mem{Base: ahead, Disp: j * g.bytes()})
+				PREFETCHT0(Mem{Base: c, Disp: j * g.bytes()})
 			}
 		}
-		ADDQ(g.cRow, ahead)
+		ADDQ(g.cRow, c)
 	}
 
 	// One pointer into a serves four rows.
@@ -95,6 +97,8 @@ func (g strip) block(height int) {
 			ADDQ(g.aColumn, quad)
 		}
 		ADDQ(g.bRow, b)
+		PREFETCHT1(Mem{Base: g.ahead})
+		ADDQ(onStack("aheadStep"), g.ahead)
 	})
 
 	write, add := newLabel("write"), Load(Param("add"), GP8())

@@ -69,12 +69,8 @@ func (s *isa) zero() reg.Register {
 
 // broadcast fills a new vector with a 32-bit parameter.
 func (s *isa) broadcast(name string) reg.Register {
-	at, err := Param(name).Resolve()
-	if err != nil {
-		panic(err)
-	}
 	address, v := GP64(), s.vector()
-	LEAQ(at.Addr, address)
+	LEAQ(onStack(name), address)
 	VBROADCASTSS(Mem{Base: address}, v)
 	return v
 }

@@ -19,6 +19,15 @@ func newLabel(purpose string) string {
 // argument loads a pointer or integer parameter.
 func argument(name string) reg.Register { return Load(Param(name), GP64()) }
 
+// onStack addresses a parameter without taking a register.
+func onStack(name string) Mem {
+	parameter, err := Param(name).Resolve()
+	if err != nil {
+		panic(err)
+	}
+	return parameter.Addr
+}
+
 // byteCount loads a parameter that counts float32 values, as a count of bytes.
 func byteCount(name string) reg.Register {
 	n := argument(name)

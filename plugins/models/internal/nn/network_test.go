@@ -1,0 +1,91 @@
+package nn
+
+import (
+	"math"
+	"strings"
+	"testing"
+
+	"rf-exp.example/rf-exp.git/sdk"
+	"rf-exp.example/rf-exp.git/sdk/random"
+)
+
+// oddNetwork has what the paper's network lacks: odd channel counts, even taps, pools that overlap or
+// leave gaps, and negative batch-norm scales. At rate 0 its weights stay as they are.
+func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
+	t.Helper()
+	const rows = 2*chunkRows + 1
+	shape, r := sdk.Shape{40, 3, 1}, random.New(1, "odd")
+	built, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, Adam{},
+		Conv{Filters: 19, Taps: 4, Activation: ReLU, Pool: 3, Stride: 2, Dropout: 0.2},
+		Conv{Filters: 5, Taps: 3, Pool: 2, Stride: 3},
+		Dense{Units: 17, Activation: ReLU, Dropout: 0.1}, Dense{Units: 3})
+	if err != nil {
+		t.Fatal(err)
+	}
+	n := built.(*network)
+	for _, p := range n.parameters {
+		if strings.HasSuffix(p.name, "gamma") || strings.HasSuffix(p.name, "beta") {
+			copy(p.values, normal(r, len(p.values)))
+		}
+	}
+	req := sdk.TrainRequest{Batch: sdk.Batch{Data: normal(r, rows*shape.Size()), Shape: shape, Rows: make([]sdk.Row, rows)}}
+	for range rows {
+		req.Targets = append(req.Targets, r.Int32N(3))
+	}
+	return n, req
+}
+
+func TestGradientsAreTheLossesSlopes(t *testing.T) {
+	n, req := oddNetwork(t)
+	loss := func() float64 {
+		n.pass.step = 0 // The same dropout masks each time.
+		loss, err := n.Train(t.Context(), req)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return loss
+	}
+	for _, p := range n.parameters {
+		loss()
+		start, gradient := append([]float32{}, p.values...), append([]float32{}, p.gradient...)
+		var norm float64
+		for _, g := range gradient {
+			norm = math.Hypot(norm, float64(g))
+		}
+		if norm < 1e-6 && p.name == "1.bias" {
+			continue // Batch-norm cancels a bias that no activation follows.
+		}
+		along := func(distance float64) float64 {
+			defer copy(p.values, start)
+			for i, g := range gradient {
+				p.values[i] += g * float32(distance/norm)
+			}
+			return loss()
+		}
+		const h = 1e-3
+		if slope := (along(h) - along(-h)) / (2 * h); !(math.Abs(slope-norm) < 0.02*norm) {
+			t.Errorf("%s: the loss rises by %.5f along the gradient, whose length is %.5f", p.name, slope, norm)
+		}
+	}
+}
+
+func TestPanicOnAnyCoreIsAnError(t *testing.T) {
+	n, req := oddNetwork(t)
+	n.layers[0].(*convBlock).convolver = &direct{geometry: geometry{taps: 99, in: 99, out: 99, length: 99}}
+	n.layers[0].(*convBlock).weight.values = make([]float32, 99*99*99)
+	if _, err := n.Train(t.Context(), req); err == nil || !strings.Contains(err.Error(), "out of range") {
+		t.Errorf("a layer that reads out of range gives the error %v", err)
+	}
+}
+
+func TestAdamLeavesNoDenormals(t *testing.T) {
+	w := site{}.constant("weight", 1, 1)
+	w.mean[0], w.square[0] = 1e-3, 1e-22
+	for p := new(pass); p.step < 50_000; {
+		p.step++
+		Adam{Rate: 0.001}.update(p, []*parameter{w})
+	}
+	if w.mean[0] != 0 || w.square[0] != 0 {
+		t.Errorf("without gradients the running means end at %g and %g", w.mean[0], w.square[0])
+	}
+}
