@@ -110,3 +110,14 @@ func (f Format) components(out []float32, raw []byte) {
 		}
 	}
 }
+
+// AppendCF32 is the reverse of Decode for the type cf32_le.
+func AppendCF32(raw []byte, samples []float32, streams int) []byte {
+	for ; len(samples) > 0; samples = samples[2*streams:] {
+		for s := range streams {
+			raw = binary.LittleEndian.AppendUint32(raw, math.Float32bits(samples[s]))
+			raw = binary.LittleEndian.AppendUint32(raw, math.Float32bits(samples[streams+s]))
+		}
+	}
+	return raw
+}

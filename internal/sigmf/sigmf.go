@@ -16,8 +16,8 @@ const (
 	DataSuffix = ".sigmf-data"
 )
 
-// Own declares the keys that start with "rf_exp:". Its version is that of the capture format.
-var Own = Extension{Name: "rf_exp", Version: "1.0.0", Optional: true}
+// own declares the keys that start with "rf_exp:". Its version is that of the capture format.
+var own = Extension{Name: "rf_exp", Version: "1.0.0", Optional: true}
 
 // Meta is a .sigmf-meta file.
 type Meta struct {

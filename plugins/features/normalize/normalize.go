@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"math"
 
+	"rf-exp.example/rf-exp.git/internal/dsp"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -35,12 +36,7 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 }
 
 func unitPower(in, out []float32) {
-	var even, odd float64
-	for i := 0; i+1 < len(in); i += 2 {
-		even += float64(in[i]) * float64(in[i])
-		odd += float64(in[i+1]) * float64(in[i+1])
-	}
-	rescale(in, out, 0, math.Sqrt((even+odd)/float64(len(in)/2)))
+	rescale(in, out, 0, math.Sqrt(dsp.Energy(in)/float64(len(in)/2)))
 }
 
 func unitRange(in, out []float32) {

@@ -1,0 +1,37 @@
+package main
+
+import (
+	"os"
+
+	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/plugins/features/iqmagphase"
+	"rf-exp.example/rf-exp.git/plugins/features/normalize"
+	"rf-exp.example/rf-exp.git/plugins/models/papercnn"
+	"rf-exp.example/rf-exp.git/plugins/sources/files"
+	"rf-exp.example/rf-exp.git/plugins/sources/powder"
+	"rf-exp.example/rf-exp.git/plugins/sources/simulation"
+	"rf-exp.example/rf-exp.git/plugins/tasks"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+var builtins = []sdk.Plugin{
+	files.Plugin, powder.Plugin, simulation.Plugin,
+	iqmagphase.Plugin, normalize.Plugin,
+	papercnn.Plugin,
+	tasks.Joint, tasks.Protocol, tasks.Transmitter,
+}
+
+// serveArgument starts this program as a plugin. The kind and name after it are only for `ps` to show.
+const serveArgument = "serve-plugin"
+
+func catalog() (host.Catalog, error) {
+	program, err := os.Executable()
+	var entries host.Catalog
+	for _, p := range builtins {
+		entries = append(entries, host.Entry{
+			Kind: p.Kind(), Name: p.Name, Summary: p.Summary, Schema: p.Schema,
+			Program: program, Args: []string{serveArgument, string(p.Kind()), p.Name},
+		})
+	}
+	return entries, err
+}

@@ -1,0 +1,31 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"rf-exp.example/rf-exp.git/core/execute"
+	"rf-exp.example/rf-exp.git/core/report"
+	"rf-exp.example/rf-exp.git/core/spec"
+)
+
+func newVetCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "vet SPEC",
+		Short: "Check a spec, and print its shapes and parameter counts",
+		Example: `  rf-exp vet experiments/joint.cue
+  rf-exp vet experiments/joint.cue -t data=GlobecomPOWDER --samples`,
+	}
+	samples := cmd.Flags().Bool("samples", false, "also read the recordings, as a first run does")
+	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
+		plan, err := runner.Plan(cmd.Context(), document)
+		if err == nil && *samples {
+			_, err = runner.ReadData(cmd.Context(), plan)
+		}
+		if err == nil {
+			_, err = fmt.Fprint(cmd.OutOrStdout(), report.Join(plan.Tables()))
+		}
+		return err
+	})
+}

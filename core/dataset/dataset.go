@@ -1,0 +1,206 @@
+// Package dataset cuts recordings into class-balanced windows, splits them so that no sample lies in
+// two parts, and reads them.
+//
+// A fault of the spec is an [sdk.ConfigError] whose path starts at the top of the spec.
+package dataset
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/internal/dsp"
+	"rf-exp.example/rf-exp.git/internal/words"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// Part is one side of a split.
+type Part int
+
+// The parts.
+const (
+	Train Part = iota
+	Validation
+	Test
+	parts
+)
+
+// Phase is the phase of a batch from this part.
+func (p Part) Phase() sdk.Phase {
+	return [parts]sdk.Phase{sdk.PhaseTrain, sdk.PhaseValidation, sdk.PhaseTest}[p]
+}
+
+// Window is one example: where it starts, and its class.
+type Window struct {
+	Offset    int64
+	Recording int32
+	Class     int32
+}
+
+// Data is a split data set. It holds no samples.
+type Data struct {
+	Recordings []sdk.Recording
+	Head       sdk.Head
+	Views      []sdk.View
+	// Shape is that of a window as it is read.
+	Shape   sdk.Shape
+	Windows [parts][]Window
+	// Split names the split, for the head of a table.
+	Split string
+	// Notes tell what a reader of the results should know about the windows.
+	Notes []string
+
+	sides  []sides // by recording
+	rateHz float64
+	// resamplers has an entry for each rate that is not near enough to rateHz.
+	resamplers map[float64]*dsp.Resampler
+}
+
+// stretch is a run of one recording's samples that has one class.
+type stretch struct {
+	recording, class int32
+	start, samples   int64
+	// span is the number of samples that one window reads.
+	span   int64
+	labels sdk.Labels
+}
+
+// Items lists what a task must classify: each segment of each recording.
+func Items(recordings []sdk.Recording) []sdk.Item {
+	var items []sdk.Item
+	for _, s := range stretches(recordings) {
+		items = append(items, sdk.Item{Name: recordings[s.recording].Name, Labels: s.labels})
+	}
+	return items
+}
+
+func stretches(recordings []sdk.Recording) []stretch {
+	var all []stretch
+	for i, r := range recordings {
+		segments := r.Segments
+		if len(segments) == 0 {
+			segments = []sdk.Segment{{Samples: r.Samples}}
+		}
+		for _, s := range segments {
+			all = append(all, stretch{recording: int32(i), start: s.Start, samples: s.Samples, labels: r.Labels.With(s.Labels)})
+		}
+	}
+	return all
+}
+
+// New cuts and splits recordings, whose [Items] a task has classified.
+func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (*Data, error) {
+	d := &Data{Recordings: recordings, Head: classes.Head, Views: classes.Views, Split: splitName(s.Split)}
+	if len(d.Head.Classes) < 2 {
+		return nil, sdk.ConfigErrorf("task", "the recordings have only the class %q, and a model needs two or more; add recordings, or choose another task", d.Head.Classes[0])
+	}
+	if err := d.setShape(s.Windows); err != nil {
+		return nil, err
+	}
+	usable, err := d.usableStretches(classes.Targets)
+	if err != nil {
+		return nil, err
+	}
+	pools, err := splitter{Data: d, Split: s.Split, seed: s.Seed}.divide(usable)
+	if err != nil {
+		return nil, err
+	}
+	d.recordSides(pools)
+	return d, d.cutWindows(s, pools)
+}
+
+func (d *Data) setShape(windows spec.Windows) error {
+	first := d.Recordings[0]
+	d.Shape = sdk.Shape{windows.Length, 2, first.Streams}
+	d.rateHz, d.resamplers = windows.SampleRateHz, map[float64]*dsp.Resampler{}
+	for _, r := range d.Recordings {
+		switch {
+		case r.Streams != first.Streams:
+			return sdk.ConfigErrorf("source", "%s has %s but %s has %d; use recordings with one number of streams",
+				first.Name, words.Count(first.Streams, "stream"), r.Name, r.Streams)
+		case d.rateHz == 0 || d.resamplers[r.SampleRateHz] != nil || SameRate(r.SampleRateHz, d.rateHz):
+		case r.SampleRateHz == 0:
+			return sdk.ConfigErrorf("windows.sampleRateHz", "%s states no sample rate, so it cannot be resampled; give its `sampleRateHz` in the source", r.Name)
+		case max(r.SampleRateHz/d.rateHz, d.rateHz/r.SampleRateHz) > greatestRateRatio:
+			return sdk.ConfigErrorf("windows.sampleRateHz", "%g Hz is over %d times off the %g Hz of %s; write rates in hertz, as 7.68e6", d.rateHz, greatestRateRatio, r.SampleRateHz, r.Name)
+		default:
+			d.resamplers[r.SampleRateHz] = dsp.NewResampler(r.SampleRateHz, d.rateHz)
+		}
+	}
+	return nil
+}
+
+const greatestRateRatio = 500
+
+// SameRate reports whether two rates are within 0.2%, as POWDER's stated 7.69 MS/s is of 7.68.
+func SameRate(a, b float64) bool { return math.Abs(a-b) <= 0.002*max(a, b) }
+
+// span is the number of a recording's samples that one window reads.
+func (d *Data) span(recording int32) int {
+	if resampler := d.resamplers[d.Recordings[recording].SampleRateHz]; resampler != nil {
+		return resampler.InputLength(d.Shape[0])
+	}
+	return d.Shape[0]
+}
+
+// windowRate is the sample rate of a recording's windows as they are read.
+func (d *Data) windowRate(recording int32) float64 {
+	if rateHz := d.Recordings[recording].SampleRateHz; d.resamplers[rateHz] == nil {
+		return rateHz
+	}
+	return d.rateHz
+}
+
+// TrainingRates lists, for each class, the sample rates of its training windows, sorted.
+func (d *Data) TrainingRates() [][]float64 {
+	rates := make([][]float64, len(d.Head.Classes))
+	for _, w := range d.Windows[Train] {
+		rateHz := d.windowRate(w.Recording)
+		if at, found := slices.BinarySearch(rates[w.Class], rateHz); !found {
+			rates[w.Class] = slices.Insert(rates[w.Class], at, rateHz)
+		}
+	}
+	return rates
+}
+
+// usableStretches returns the stretches that can hold a window. Every class must have one.
+func (d *Data) usableStretches(targets []int32) ([]stretch, error) {
+	var usable []stretch
+	var short []string
+	for i, s := range stretches(d.Recordings) {
+		s.class, s.span = targets[i], int64(d.span(s.recording))
+		if s.samples >= s.span {
+			usable = append(usable, s)
+		} else {
+			short = append(short, d.Recordings[s.recording].Name)
+		}
+	}
+	if class, ok := d.absentClass(usable); ok {
+		return nil, sdk.ConfigErrorf("windows.length", "no recording of class %q is long enough for a window of %d samples; shorten the window", class, d.Shape[0])
+	}
+	if len(short) > 0 {
+		d.Notes = append(d.Notes, fmt.Sprintf("Left out, as shorter than a window: all or part of %s.", words.Few(slices.Compact(short))))
+	}
+	return usable, nil
+}
+
+// byClass groups stretches by class index.
+func (d *Data) byClass(all []stretch) [][]stretch {
+	grouped := make([][]stretch, len(d.Head.Classes))
+	for _, s := range all {
+		grouped[s.class] = append(grouped[s.class], s)
+	}
+	return grouped
+}
+
+// absentClass names the first class that none of the stretches has.
+func (d *Data) absentClass(all []stretch) (string, bool) {
+	i := slices.IndexFunc(d.byClass(all), func(of []stretch) bool { return len(of) == 0 })
+	return d.Head.Classes[max(i, 0)], i >= 0
+}
+
+// Simulated reports whether any of the recordings is simulated.
+func (d *Data) Simulated() bool {
+	return slices.ContainsFunc(d.Recordings, func(r sdk.Recording) bool { return r.Simulated })
+}

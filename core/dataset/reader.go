@@ -1,0 +1,80 @@
+package dataset
+
+import (
+	"context"
+	"fmt"
+	"math"
+
+	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/sdk"
+	"rf-exp.example/rf-exp.git/sdk/random"
+)
+
+// Reader reads batches of a data set's windows, resampled where the spec asks.
+type Reader struct {
+	data    *Data
+	samples *Samples
+	spans   host.Buffer[sdk.Span]
+	// raw holds a batch before resampling. It is empty if nothing is resampled.
+	raw host.Buffer[float32]
+}
+
+// NewReader returns a reader for batches of up to batch windows, with its buffers in scope.
+func (d *Data) NewReader(samples *Samples, scope *host.Scope, batch int) *Reader {
+	r := &Reader{data: d, samples: samples, spans: host.Alloc[sdk.Span](scope, batch)}
+	if len(d.resamplers) > 0 {
+		longest := 0
+		for recording := range d.Recordings {
+			longest = max(longest, d.span(int32(recording)))
+		}
+		r.raw = host.Alloc[float32](scope, batch*longest*d.Shape[1:].Size())
+	}
+	return r
+}
+
+// Read puts windows at the start of out, and describes them in rows. Each row's seed derives from seed.
+func (r *Reader) Read(ctx context.Context, windows []Window, seed uint64, rows []sdk.Row, out host.Buffer[float32]) error {
+	d, spans := r.data, r.spans.First(len(windows))
+	width, size, total := d.Shape[1:].Size(), d.Shape.Size(), 0
+	for i, w := range windows {
+		rows[i] = sdk.Row{
+			Offset: w.Offset, Recording: w.Recording, Valid: int32(d.Shape[0]), SampleRateHz: d.windowRate(w.Recording),
+			Seed: random.At(random.At(seed, uint64(w.Recording)), uint64(w.Offset)),
+		}
+		spans.Values[i] = sdk.Span{Offset: w.Offset, Recording: w.Recording, Samples: int32(d.span(w.Recording))}
+		total += int(spans.Values[i].Samples) * width
+	}
+	raw := r.raw
+	if len(d.resamplers) == 0 {
+		raw = out
+	}
+	if err := r.samples.Read(ctx, spans, raw.First(total)); err != nil {
+		return err
+	}
+	rest := raw.Values
+	for i, span := range spans.Values {
+		recording, in, window := &d.Recordings[span.Recording], rest[:int(span.Samples)*width], out.Values[i*size:][:size]
+		if !Finite(in) {
+			return fmt.Errorf("recording %s has a NaN or infinite sample between %d and %d; check its format, or leave it out",
+				recording.Name, span.Offset, span.Offset+int64(span.Samples))
+		}
+		if resampler := d.resamplers[recording.SampleRateHz]; resampler != nil {
+			resampler.Resample(window, in, width)
+		} else if len(d.resamplers) > 0 {
+			copy(window, in)
+		}
+		rest = rest[len(in):]
+	}
+	return nil
+}
+
+// Finite reports whether no value is NaN or infinite.
+func Finite(values []float32) bool {
+	// Adding 1 to an exponent of all ones, and to no other, carries into the top bit.
+	const exponent, one = 0x7f800000, 0x00800000
+	var carries uint32
+	for _, v := range values {
+		carries |= math.Float32bits(v)&exponent + one
+	}
+	return carries>>31 == 0
+}

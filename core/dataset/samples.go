@@ -1,0 +1,166 @@
+package dataset
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+
+	"github.com/edsrzf/mmap-go"
+
+	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/internal/sampleformat"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// Samples is an opened source. It maps plain files, and asks the plugin for all other samples.
+// It serves one goroutine at a time.
+type Samples struct {
+	*host.Source
+	files []mappedFile
+}
+
+type mappedFile struct {
+	format sampleformat.Format
+	memory mmap.MMap // nil until first read
+}
+
+// Open opens a source, and checks that what it describes is sound. Close it when done.
+func Open(ctx context.Context, h *host.Host, source spec.Plugin, seed uint64) (*Samples, error) {
+	opened, err := h.OpenSource(ctx, source.Use, seed)
+	if err != nil {
+		return nil, err
+	}
+	s := &Samples{Source: opened, files: make([]mappedFile, len(opened.Recordings))}
+	if err := s.check(); err != nil {
+		opened.Release()
+		return nil, fmt.Errorf("%s: %w", opened.Entry(), err)
+	}
+	return s, nil
+}
+
+func (s *Samples) check() (err error) {
+	if len(s.Recordings) == 0 {
+		return errors.New("it gave no recording")
+	}
+	names := map[string]bool{}
+	for i, r := range s.Recordings {
+		end := int64(0)
+		overlap := slices.ContainsFunc(r.Segments, func(segment sdk.Segment) bool {
+			before := end
+			end = segment.Start + segment.Samples
+			return segment.Start < before || segment.Samples < 0
+		})
+		switch {
+		case r.Name == "" || names[r.Name]:
+			return fmt.Errorf("the name %q of recording %d is empty or not unique", r.Name, i)
+		case r.Samples < 1 || r.Streams < 1:
+			return fmt.Errorf("recording %s has no samples or no streams", r.Name)
+		case overlap || end > r.Samples:
+			return fmt.Errorf("the segments of recording %s overlap, or lie outside it", r.Name)
+		case (r.Path == "") != s.served():
+			return errors.New("some of its recordings have a path, and some have none")
+		case r.Path != "":
+			if s.files[i].format, err = sampleformat.Parse(r.Format); err != nil {
+				return fmt.Errorf("recording %s: %w", r.Name, err)
+			}
+		}
+		names[r.Name] = true
+	}
+	return nil
+}
+
+func (s *Samples) served() bool { return s.Recordings[0].Path == "" }
+
+// Close unmaps the files, and gives the plugin back to its host.
+func (s *Samples) Close() {
+	for i := range s.files {
+		s.unmap(i)
+	}
+	s.Release()
+}
+
+func (s *Samples) unmap(recording int) {
+	if file := &s.files[recording]; file.memory != nil {
+		_ = file.memory.Unmap() // A read-only mapping has nothing to lose.
+		file.memory = nil
+	}
+}
+
+// Read fills out with the spans, one after another, each with the shape {samples, 2, streams}.
+func (s *Samples) Read(ctx context.Context, spans host.Buffer[sdk.Span], out host.Buffer[float32]) error {
+	if s.served() {
+		return s.Source.Read(ctx, spans, out)
+	}
+	rest := out.Values
+	for _, span := range spans.Values {
+		size := int(span.Samples) * 2 * s.Recordings[span.Recording].Streams
+		if err := s.readFile(span, rest[:size]); err != nil {
+			return err
+		}
+		rest = rest[size:]
+	}
+	return context.Cause(ctx)
+}
+
+func (s *Samples) readFile(span sdk.Span, out []float32) (err error) {
+	recording, file := &s.Recordings[span.Recording], &s.files[span.Recording]
+	if file.memory == nil {
+		if file.memory, err = mapFile(recording.Path); err != nil {
+			return err
+		}
+	}
+	// Reading past the end of a file that has shrunk is a memory fault.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if recover() != nil {
+			err = fmt.Errorf("%s became shorter or unreadable while in use; restore it, and run again", recording.Path)
+		}
+	}()
+	frame := int64(file.format.Size() * recording.Streams)
+	file.format.Decode(out, file.memory[span.Offset*frame:][:int64(span.Samples)*frame], recording.Streams)
+	return nil
+}
+
+func mapFile(path string) (mmap.MMap, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	memory, err := mmap.Map(file, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("mapping %s: %w", path, err)
+	}
+	return memory, nil
+}
+
+// blockValues is the size of the blocks that Scan reads: small enough to stay in the cache.
+const blockValues = 1 << 17
+
+// Scan shows a whole recording to visit, block by block, each with the shape {samples, 2, streams}.
+func (s *Samples) Scan(ctx context.Context, h *host.Host, recording int, visit func(block []float32) error) error {
+	width := 2 * s.Recordings[recording].Streams
+	perBlock := max(1, blockValues/width)
+	scope := h.NewScope()
+	defer scope.Free()
+	defer s.unmap(recording)
+	spans, block := host.Alloc[sdk.Span](scope, 1), host.Alloc[float32](scope, perBlock*width)
+	if err := scope.Err(); err != nil {
+		return err
+	}
+	for offset, end := int64(0), s.Recordings[recording].Samples; offset < end; offset += int64(perBlock) {
+		samples := int(min(int64(perBlock), end-offset))
+		spans.Values[0] = sdk.Span{Offset: offset, Recording: int32(recording), Samples: int32(samples)}
+		if err := s.Read(ctx, spans, block.First(samples*width)); err != nil {
+			return err
+		}
+		if err := visit(block.Values[:samples*width]); err != nil {
+			return err
+		}
+	}
+	return nil
+}

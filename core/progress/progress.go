@@ -1,0 +1,115 @@
+// Package progress tells the user how long work is going: with bars on a terminal, and plain lines elsewhere.
+package progress
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/vbauerster/mpb/v8"
+	"github.com/vbauerster/mpb/v8/decor"
+	"golang.org/x/term"
+)
+
+// lineInterval is the longest that work goes on, off a terminal, without a line.
+const lineInterval = 15 * time.Second
+
+// Reporter writes progress. It is safe for concurrent use.
+type Reporter struct {
+	mutex    sync.Mutex
+	out      io.Writer
+	terminal bool
+	// bars draws while any task is open on a terminal.
+	bars     *mpb.Progress
+	open     int
+	lastLine time.Time
+}
+
+// New returns a reporter that writes to out.
+func New(out io.Writer) *Reporter {
+	file, ok := out.(*os.File)
+	return &Reporter{out: out, terminal: ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb", lastLine: time.Now()}
+}
+
+// Printf writes one line, above any bars.
+func (r *Reporter) Printf(format string, args ...any) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	out := r.out
+	if r.bars != nil {
+		out = r.bars
+	}
+	fmt.Fprintf(out, format+"\n", args...)
+	r.lastLine = time.Now()
+}
+
+// Task is a piece of work of known size. It serves one goroutine.
+type Task struct {
+	reporter    *Reporter
+	name        string
+	bar         *mpb.Bar
+	started     time.Time
+	done, total int64
+}
+
+// Start begins a task of total units. End it, however it goes.
+func (r *Reporter) Start(name string, total int64) *Task {
+	t := &Task{reporter: r, name: name, started: time.Now(), total: total}
+	if !r.terminal {
+		return t
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.open++; r.bars == nil {
+		r.bars = mpb.New(mpb.WithOutput(r.out), mpb.WithWidth(40))
+	}
+	t.bar = r.bars.AddBar(total, mpb.BarRemoveOnComplete(),
+		mpb.PrependDecorators(decor.Name(name+" ")),
+		mpb.AppendDecorators(decor.Percentage(), decor.Any(func(s decor.Statistics) string {
+			return ", " + timeLeft(t.started, s.Current, s.Total)
+		})))
+	return t
+}
+
+// Add counts finished units.
+func (t *Task) Add(units int64) {
+	t.done += units
+	if t.bar != nil {
+		t.bar.IncrInt64(units)
+		return
+	}
+	t.reporter.mutex.Lock()
+	due := time.Since(t.reporter.lastLine) > lineInterval
+	t.reporter.mutex.Unlock()
+	if due {
+		t.reporter.Printf("%s: %d%%, %s", t.name, 100*t.done/max(t.total, 1), t.Left())
+	}
+}
+
+// Left gives the time that the task still needs, as "1m20s left".
+func (t *Task) Left() string { return timeLeft(t.started, t.done, t.total) }
+
+func timeLeft(started time.Time, done, total int64) string {
+	if done == 0 {
+		return "starting"
+	}
+	left := time.Duration(float64(time.Since(started)) * float64(total-done) / float64(done))
+	return left.Round(time.Second).String() + " left"
+}
+
+// End takes the task's bar away.
+func (t *Task) End() {
+	if t.bar == nil {
+		return
+	}
+	t.bar.Abort(true)
+	r := t.reporter
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.open--; r.open == 0 {
+		r.bars.Wait()
+		r.bars = nil
+	}
+}

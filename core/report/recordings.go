@@ -1,0 +1,31 @@
+package report
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"rf-exp.example/rf-exp.git/core/results"
+)
+
+// Recordings lists what `inspect` found.
+func Recordings(found []results.Inspected) Table {
+	table := Table{Header: []string{"Recording", "Labels", "Format", "Samples", "Streams", "Rate", "RMS"}, Text: 3}
+	for _, r := range found {
+		name, rate, level := r.Path, "unknown", "NaN"
+		if r.Simulated {
+			name += " (" + simulatedMark + ")"
+		}
+		if r.SampleRateHz > 0 {
+			rate = humanize.SIWithDigits(r.SampleRateHz, 6, "S/s")
+		}
+		if r.RMS != nil {
+			level = fmt.Sprintf("%.3g", *r.RMS)
+		} else {
+			table.Notes = append(table.Notes, r.Path+" has NaN or infinite samples; check its format.")
+		}
+		table.Rows = append(table.Rows, []string{name, r.Labels.String(), r.Format, comma(r.Samples), strconv.Itoa(r.Streams), rate, level})
+	}
+	return table
+}

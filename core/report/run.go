@@ -1,0 +1,95 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+
+	"rf-exp.example/rf-exp.git/core/metrics"
+	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/internal/words"
+)
+
+// Results gives the tables of a study.
+func Results(r *results.Results) []Table {
+	var tables []Table
+	for _, run := range r.Runs {
+		tables = append(tables, runTables(run)...)
+	}
+	return tables
+}
+
+func runTables(run results.Run) []Table {
+	head := func(title string) string { return caption(title, run.Split, run.Simulated) }
+	scores := scoreTable(head(run.Model+" on the test set"), run.Test.Scores)
+	scores.Notes = append(scores.Notes, fmt.Sprintf("%s, %s. %s.", words.Count(run.Parameters, "parameter"), words.Count(len(run.Epochs), "epoch"), windowCounts(run.Windows)))
+	scores.Notes = append(scores.Notes, run.Notes...)
+	if run.Published != nil {
+		addPublished(&scores, run.Test.Scores, run.Published)
+	}
+	tables := []Table{scores, confusionTable(head("Confusion: rows are true, columns predicted"), run.Test.Scores)}
+	for _, view := range run.Test.Views {
+		tables = append(tables, scoreTable(head("The same answers by "+view.Name), view.Scores))
+	}
+	return tables
+}
+
+func windowCounts(w results.Windows) string {
+	return fmt.Sprintf("Windows: %s train, %s validation, %s test", comma(w.Train), comma(w.Validation), comma(w.Test))
+}
+
+func scoreTable(caption string, scores metrics.Scores) Table {
+	table := Table{Caption: caption, Header: []string{"Class", "Precision", "Recall", "F1", "Support"}, Text: 1}
+	support := 0
+	for _, class := range scores.Classes {
+		table.Rows = append(table.Rows, []string{class.Name, score(class.Precision), score(class.Recall), score(class.F1), strconv.Itoa(class.Support)})
+		support += class.Support
+	}
+	table.Footer = []string{"Accuracy", "", "", score(scores.Accuracy), strconv.Itoa(support)}
+	return table
+}
+
+// addPublished puts a paper's figures beside a score table's, and the deviations under it.
+func addPublished(table *Table, scores metrics.Scores, paper *spec.Paper) {
+	table.Header = append(table.Header, "Published precision", "Published recall", "Published F1")
+	for i, class := range scores.Classes {
+		cells := []string{"", "", ""}
+		if figures, ok := paper.Classes[class.Name]; ok {
+			for k, figure := range figures {
+				cells[k] = fmt.Sprintf("%.2f", figure)
+			}
+		}
+		table.Rows[i] = slices.Concat(table.Rows[i], cells)
+	}
+	table.Footer = append(table.Footer, "", "", fmt.Sprintf("%.2f", paper.Accuracy))
+	table.Notes = append(table.Notes, fmt.Sprintf("The published figures are from %s.", paper.Citation))
+	if paper.Remark != "" {
+		table.Notes = append(table.Notes, paper.Remark)
+	}
+	table.Notes = append(table.Notes, "Our deviations:")
+	for _, deviation := range paper.Deviations {
+		table.Notes = append(table.Notes, "  - "+deviation)
+	}
+}
+
+// confusionTable numbers its classes, since their names would make the columns too wide.
+func confusionTable(caption string, scores metrics.Scores) Table {
+	table := Table{Caption: caption, Header: []string{"Class"}, Text: 1}
+	for i, class := range scores.Classes {
+		number := "#" + strconv.Itoa(i+1)
+		table.Header = append(table.Header, number)
+		row := []string{number + " " + class.Name}
+		for _, count := range scores.Confusion[i] {
+			row = append(row, strconv.Itoa(count))
+		}
+		table.Rows = append(table.Rows, row)
+	}
+	return table
+}
+
+func score(value float64) string { return fmt.Sprintf("%.3f", value) }
+
+func comma[N int | int64](n N) string { return humanize.Comma(int64(n)) }

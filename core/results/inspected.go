@@ -1,0 +1,18 @@
+package results
+
+import "rf-exp.example/rf-exp.git/sdk"
+
+// Inspected is one recording of `inspect --json`.
+type Inspected struct {
+	Path    string `json:"path"`
+	Format  string `json:"format"`
+	Samples int64  `json:"samples"`
+	Streams int    `json:"streams"`
+	// SampleRateHz and CenterHz are 0 where unknown.
+	SampleRateHz float64 `json:"sample_rate_hz"`
+	CenterHz     float64 `json:"center_hz"`
+	// RMS is the root of the mean of I² + Q² over samples and streams, or nil if that is not finite.
+	RMS       *float64   `json:"rms"`
+	Labels    sdk.Labels `json:"labels"`
+	Simulated bool       `json:"simulated"`
+}

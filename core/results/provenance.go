@@ -1,0 +1,62 @@
+package results
+
+import (
+	"time"
+
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// Provenance is provenance.json: where, when and from what the results were made.
+type Provenance struct {
+	Format   int       `json:"format"`
+	Started  time.Time `json:"started"`
+	Finished time.Time `json:"finished"`
+	SpecFile string    `json:"spec_file"`
+	// Spec is the resolved spec, with absolute paths.
+	Spec  spec.Tree `json:"spec"`
+	Build Build     `json:"build"`
+	// Data lists the recordings behind each data_sha256 of the results.
+	Data map[string][]Recording `json:"data"`
+	// Runs are in the order of the results' runs.
+	Runs []RunProvenance `json:"runs"`
+}
+
+// Build describes the runner's program.
+type Build struct {
+	Version  string `json:"version"`
+	Go       string `json:"go"`
+	Platform string `json:"platform"`
+	// Modules holds the version of each library.
+	Modules map[string]string `json:"modules"`
+}
+
+// Recording identifies one recording. One that its source serves has no path and no hash.
+type Recording struct {
+	Name    string     `json:"name"`
+	Path    string     `json:"path,omitempty"`
+	SHA256  string     `json:"sha256,omitempty"`
+	Samples int64      `json:"samples"`
+	Labels  sdk.Labels `json:"labels"`
+}
+
+// RunProvenance tells how one run was computed.
+type RunProvenance struct {
+	KernelPath string   `json:"kernel_path"`
+	Plugins    []Plugin `json:"plugins"`
+	// CachedEpochs counts the epochs that an earlier command had trained.
+	CachedEpochs int `json:"cached_epochs"`
+	// TrainSeconds and TrainWindows cover the training passes of all epochs, features included.
+	TrainSeconds float64 `json:"train_seconds"`
+	TrainWindows int     `json:"train_windows"`
+	// EpochSeconds holds the time of each epoch, with its validation.
+	EpochSeconds []float64 `json:"epoch_seconds"`
+}
+
+// Plugin identifies one plugin process.
+type Plugin struct {
+	Kind          sdk.Kind `json:"kind"`
+	Name          string   `json:"name"`
+	ProgramSHA256 string   `json:"program_sha256"`
+	Threads       int      `json:"threads"`
+}

@@ -1,0 +1,82 @@
+// Package results defines the JSON files of an output folder. docs/results.md describes them.
+package results
+
+import (
+	"rf-exp.example/rf-exp.git/core/metrics"
+	"rf-exp.example/rf-exp.git/core/spec"
+)
+
+// Format is the version of every file defined here.
+const Format = 1
+
+// Results is results.json. It holds no time, host, absolute path or spec file name, so one study gives
+// the same bytes anywhere on one kernel path.
+type Results struct {
+	Format int `json:"format"`
+	// Spec is the resolved spec without its paths.
+	Spec     spec.Tree `json:"spec"`
+	Searches []any     `json:"searches"`
+	Runs     []Run     `json:"runs"`
+}
+
+// Run is one model that was scored on test data.
+type Run struct {
+	Model      string `json:"model"`
+	Parameters int    `json:"parameters"`
+	Simulated  bool   `json:"simulated"`
+	// DataSHA256 covers the recordings' samples, names and labels.
+	DataSHA256 string   `json:"data_sha256"`
+	Split      string   `json:"split"`
+	Windows    Windows  `json:"windows"`
+	Notes      []string `json:"notes,omitempty"`
+	Epochs     []Epoch  `json:"epochs"`
+	Test       Test     `json:"test"`
+	// Published is there only if the recordings are the whole of the paper's data.
+	Published *spec.Paper `json:"published,omitempty"`
+}
+
+// Windows counts the windows on each side of the split.
+type Windows struct {
+	Train      int `json:"train"`
+	Validation int `json:"validation"`
+	Test       int `json:"test"`
+}
+
+// Epoch is one point of a learning curve.
+type Epoch struct {
+	TrainLoss float64 `json:"train_loss"`
+	// Validation is nil without a validation set.
+	Validation *Validation `json:"validation,omitempty"`
+}
+
+// Validation holds the scores on the validation set.
+type Validation struct {
+	Loss     float64 `json:"loss"`
+	Accuracy float64 `json:"accuracy"`
+}
+
+// Test holds the scores on a test set.
+type Test struct {
+	metrics.Scores
+	Views []View `json:"views,omitempty"`
+}
+
+// View scores the same answers with the classes grouped by one label.
+type View struct {
+	Name string `json:"name"`
+	metrics.Scores
+}
+
+// Model is model.json, which lies beside a run's weights and says how to use them.
+type Model struct {
+	Format    int  `json:"format"`
+	Simulated bool `json:"simulated"`
+	// Classes are in the order of the network's outputs.
+	Classes []string `json:"classes"`
+	// Window is the shape that the first feature step takes.
+	Window []int `json:"window"`
+	// SampleRatesHz lists, for each class, the rates of its training windows. 0 is an unknown rate.
+	SampleRatesHz [][]float64 `json:"sample_rates_hz"`
+	// Spec is the run's resolved spec without its paths.
+	Spec spec.Tree `json:"spec"`
+}

@@ -1,0 +1,101 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+)
+
+// The entries of an output folder. Anything else in it is the user's, and is left alone.
+const (
+	ResultsFile    = "results.json"
+	ProvenanceFile = "provenance.json"
+	TablesFile     = "tables.txt"
+	ModelsFolder   = "models"
+	previousFolder = "previous"
+)
+
+// Output is the folder that a study's results go to.
+type Output struct{ Dir string }
+
+// OpenOutput makes the folder, so that a bad path is found before training and not after.
+func OpenOutput(dir string) (Output, error) {
+	err := os.MkdirAll(dir, 0o755)
+	if err == nil {
+		var probe string
+		if probe, err = os.MkdirTemp(dir, ".probe"); err == nil {
+			err = os.Remove(probe)
+		}
+	}
+	if err != nil {
+		return Output{}, fmt.Errorf("cannot write results to %s (%w); choose another folder with --out", dir, err)
+	}
+	return Output{Dir: dir}, nil
+}
+
+// File is the content of a file to store, or else the path of a file to copy.
+type File struct {
+	Content []byte
+	CopyOf  string
+}
+
+// JSONFile is the file that holds a value as [JSON].
+func JSONFile(value any) File { return File{Content: JSON(value)} }
+
+// Write stores a study's files, by their relative names. Other results that the folder holds move to
+// previous/<hash> first, and Write returns that path.
+func (o Output) Write(files map[string]File) (moved string, err error) {
+	lock := flock.New(o.Dir, flock.SetFlag(os.O_RDONLY))
+	if lock.Lock() == nil { // Some network file systems cannot lock a folder.
+		defer lock.Close()
+	}
+	if moved, err = o.moveAside(files[ResultsFile].Content); err != nil {
+		return "", err
+	}
+	// The results come last: a folder that has them is complete.
+	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == ResultsFile })
+	for _, name := range append(names, ResultsFile) {
+		file := files[name]
+		if file.CopyOf != "" {
+			if file.Content, err = os.ReadFile(file.CopyOf); err != nil {
+				return moved, err
+			}
+		}
+		if err := WriteFile(filepath.Join(o.Dir, name), file.Content); err != nil {
+			return moved, err
+		}
+	}
+	return moved, nil
+}
+
+func (o Output) moveAside(results []byte) (string, error) {
+	old, err := os.ReadFile(filepath.Join(o.Dir, ResultsFile))
+	if errors.Is(err, fs.ErrNotExist) || bytes.Equal(old, results) {
+		return "", nil
+	} else if err != nil {
+		return "", err
+	}
+	target := filepath.Join(o.Dir, previousFolder, Digest(old)[:12])
+	if err := os.MkdirAll(target, 0o755); err != nil {
+		return "", err
+	}
+	// The results go last here too, so that a move that was cut short is finished by the next run.
+	for _, name := range []string{ModelsFolder, ProvenanceFile, TablesFile, ResultsFile} {
+		from, to := filepath.Join(o.Dir, name), filepath.Join(target, name)
+		if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
+			continue
+		}
+		// What is there already belongs to the very same results.
+		if err := errors.Join(os.RemoveAll(to), os.Rename(from, to)); err != nil {
+			return "", err
+		}
+	}
+	return target, nil
+}

@@ -1,0 +1,57 @@
+// Package train feeds batches through the feature steps to a model, loops over epochs, and checkpoints.
+package train
+
+import (
+	"context"
+	"fmt"
+
+	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/sdk"
+	"rf-exp.example/rf-exp.git/sdk/random"
+)
+
+// Pipeline is a spec's feature steps and network, built for one window shape and head.
+type Pipeline struct {
+	Steps   []*host.Step
+	Network *host.Network
+
+	host   *host.Host
+	window sdk.Shape
+	head   sdk.Head
+	batch  int
+}
+
+// Build starts and builds the spec's features and model. A shape that does not fit is a [spec.Error].
+// Release the pipeline when done.
+func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, head sdk.Head) (*Pipeline, error) {
+	p := &Pipeline{host: h, window: window, head: head, batch: s.Train.Batch}
+	shape := window
+	for i, feature := range s.Features {
+		step, err := h.BuildStep(ctx, feature.Use, shape)
+		if err != nil {
+			p.Release()
+			return nil, s.Blame(fmt.Sprintf("features[%d]", i), err)
+		}
+		p.Steps, shape = append(p.Steps, step), step.Output
+	}
+	network, err := h.BuildNetwork(ctx, s.Model.Name, sdk.ModelRequest{
+		Config: s.Model.Config, Input: shape, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.Seed, "model"),
+	})
+	if err != nil {
+		p.Release()
+		return nil, s.Blame("model", err)
+	}
+	p.Network = network
+	return p, nil
+}
+
+// Release gives the pipeline's processes back to their host.
+func (p *Pipeline) Release() {
+	for _, step := range p.Steps {
+		step.Release()
+	}
+	if p.Network != nil {
+		p.Network.Release()
+	}
+}
