@@ -61,7 +61,7 @@
 		ratesMbps: *[6, 9, 12, 18, 24, 36, 48, 54] | [...(6 | 9 | 12 | 18 | 24 | 36 | 48 | 54)]
 		// The silence after each packet, in microseconds (DIFS is 106 at 5 MHz). A window inside it is
 		// noise with a Wi-Fi label.
-		gapUs: *0 | number & >=0 & <=5000
+		gapUs: *0 | number & >=0 & <=1000
 	}
 
 	// Each transmitter, and the receiver, draws its faults once from these ranges.

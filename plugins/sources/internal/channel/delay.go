@@ -44,12 +44,11 @@ var delayFilters = sync.OnceValue(func() *[delaySteps]delayFilter {
 	return &filters
 })
 
-// apply sets out[n] to Σ f[tap]·x[n+tap].
-func (f *delayFilter) apply(out, x []iq) {
+// apply sets out[n] to Σ f[tap]·x[n+tap], where both slices hold I and Q in turn.
+func (f *delayFilter) apply(out, x []float32) {
+	f0, f1, f2, f3, f4, f5, f6, f7 := f[0], f[1], f[2], f[3], f[4], f[5], f[6], f[7] // Kept in registers.
 	for n := range out {
-		w := (*[delayTaps]iq)(x[n : n+delayTaps])
-		early := w[0].scaled(f[0]).plus(w[1].scaled(f[1])).plus(w[2].scaled(f[2])).plus(w[3].scaled(f[3]))
-		late := w[4].scaled(f[4]).plus(w[5].scaled(f[5])).plus(w[6].scaled(f[6])).plus(w[7].scaled(f[7]))
-		out[n] = early.plus(late)
+		w := x[n : n+2*delayTaps : n+2*delayTaps]
+		out[n] = (f0*w[0] + f1*w[2] + f2*w[4] + f3*w[6]) + (f4*w[8] + f5*w[10] + f6*w[12] + f7*w[14])
 	}
 }

@@ -72,11 +72,17 @@ func (a Amplifier) apply(x []complex128) {
 	if a.Smoothness == 0 {
 		return
 	}
+	// Two powers a sample would be slow, so the gain is interpolated over |x|²/(|x|² + A²), which runs from 0 to 1.
+	const steps = 4096
+	var gains [steps + 1]float64
+	for i := range steps {
+		gains[i] = math.Pow(1+math.Pow(float64(i)/float64(steps-i), a.Smoothness), -0.5/a.Smoothness)
+	}
 	saturation := math.Pow(10, a.BackoffDB/10)
 	for n, sample := range x {
-		// Exp and Log take a third of the time of Pow.
-		drive := math.Exp(a.Smoothness * math.Log(power(sample)/saturation))
-		x[n] *= complex(math.Exp(-math.Log(1+drive)/(2*a.Smoothness)), 0)
+		step := steps * power(sample) / (power(sample) + saturation)
+		i := int(step)
+		x[n] *= complex(gains[i]+(step-float64(i))*(gains[i+1]-gains[i]), 0)
 	}
 }
 

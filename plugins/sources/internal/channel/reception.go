@@ -11,8 +11,8 @@ const blockSamples = 128
 
 // Reception is an endless recording of a loop. It is safe for concurrent use.
 type Reception struct {
-	// loop holds one period, and then enough of the next for a block never to wrap.
-	loop   []iq
+	// loop holds I and Q in turn: one period, and then enough of the next for a block never to wrap.
+	loop   []float32
 	period int64
 	// Sample n is the loop at the time start + n·(1 + clockError).
 	start, clockError float64
@@ -29,7 +29,7 @@ type Reception struct {
 func (l Link) newReception(loop []complex128, rng *rand.Rand) *Reception {
 	clockError := (l.Transmitter.ClockErrorPPM - l.Receiver.ClockErrorPPM) / 1e6
 	r := &Reception{
-		loop:           make([]iq, len(loop)+blockSamples+delayTaps),
+		loop:           make([]float32, 2*(len(loop)+blockSamples+delayTaps)),
 		period:         int64(len(loop)),
 		start:          rng.Float64() * float64(len(loop)),
 		clockError:     clockError,
@@ -40,8 +40,9 @@ func (l Link) newReception(loop []complex128, rng *rand.Rand) *Reception {
 		qBranch:        toIQ(complex(l.Receiver.IQ.qBranch())),
 		leakage:        toIQ(l.Receiver.Leakage * complex(l.SignalRMS, 0)),
 	}
-	for n := range r.loop {
-		r.loop[n] = toIQ(loop[n%len(loop)])
+	for n := range len(r.loop) / 2 {
+		x := toIQ(loop[n%len(loop)])
+		r.loop[2*n], r.loop[2*n+1] = x.i, x.q
 	}
 	for n := range r.inBlock {
 		r.inBlock[n] = phasor(float64(n) * r.turnsPerSample)
@@ -51,30 +52,31 @@ func (l Link) newReception(loop []complex128, rng *rand.Rand) *Reception {
 
 // Read fills out with I and Q in turn, from the sample at offset on.
 func (r *Reception) Read(out []float32, offset int64) {
-	var signal, noise [blockSamples]iq
+	var noise [blockSamples]iq
 	for len(out) > 1 {
 		skipped := int(offset % blockSamples)
 		block, count := offset-int64(skipped), min(blockSamples-skipped, len(out)/2)
-		r.resample(signal[:count], block, skipped)
+		r.resample(out[:2*count], block, skipped)
 		sharedGaussian().fill(noise[:count], r.noiseRMS, r.noiseSeed, uint64(offset))
-		r.mix(out, signal[:count], noise[:count], block, skipped)
+		r.mix(out, noise[:count], block, skipped)
 		out, offset = out[2*count:], offset+int64(count)
 	}
 }
 
 // resample reads the loop by the receiver's clock, from sample block+skipped on.
-func (r *Reception) resample(signal []iq, block int64, skipped int) {
+func (r *Reception) resample(out []float32, block int64, skipped int) {
 	whole, fraction := math.Modf(r.start + float64(block) + float64(block)*r.clockError)
 	first := int(int64(whole)%r.period) + skipped
-	delayFilters()[int(fraction*delaySteps)].apply(signal, r.loop[first:])
+	delayFilters()[int(fraction*delaySteps)].apply(out, r.loop[2*first:])
 }
 
 // mix turns the signal by the carrier offset, adds the noise, and passes both through the receiver's mixer.
-func (r *Reception) mix(out []float32, signal, noise []iq, block int64, skipped int) {
+func (r *Reception) mix(signal []float32, noise []iq, block int64, skipped int) {
 	carrier := phasor(r.startTurns + float64(block)*r.turnsPerSample)
-	inBlock, qBranch, leakage := r.inBlock[skipped:][:len(signal)], r.qBranch, r.leakage
-	for n, x := range signal {
-		x = x.times(carrier.times(inBlock[n])).plus(noise[n])
-		out[2*n], out[2*n+1] = x.i+x.q*qBranch.i+leakage.i, x.q*qBranch.q+leakage.q
+	qBranch, leakage := r.qBranch, r.leakage
+	for n, turn := range r.inBlock[skipped:][:len(noise)] {
+		pair := signal[2*n : 2*n+2 : 2*n+2]
+		x := iq{pair[0], pair[1]}.times(carrier.times(turn)).plus(noise[n])
+		pair[0], pair[1] = x.i+x.q*qBranch.i+leakage.i, x.q*qBranch.q+leakage.q
 	}
 }

@@ -6,9 +6,9 @@ import (
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/cellular"
 )
 
-// putPBCH writes this frame's quarter of the broadcast channel into subframe 0 (§6.6.4).
-func (c Cell) putPBCH(g cellular.Grid) {
-	values := cellular.QPSK.Map(c.pbchBits())
+// putPBCH writes this frame's quarter of the coded broadcast message into subframe 0 (§6.6.4).
+func (c Cell) putPBCH(g cellular.Grid, message []byte) {
+	values := cellular.QPSK.Map(c.pbchBits(message))
 	for symbol := 7; symbol <= 10; symbol++ {
 		center := clearCenter(g[symbol])
 		for row := range center {
@@ -20,9 +20,9 @@ func (c Cell) putPBCH(g cellular.Grid) {
 }
 
 // pbchBits returns this frame's 480 coded and scrambled bits (§6.6.1; TS 36.212 §5.3.1).
-func (c Cell) pbchBits() []byte {
+func (c Cell) pbchBits(message []byte) []byte {
 	const frameBits = 480
-	coded := encodeTailBiting(c.masterInformation())
+	coded := encodeTailBiting(message)
 	bits := cellular.Gold(uint32(c.ID), 4*frameBits)
 	for i := range bits {
 		bits[i] ^= coded[i%len(coded)]
@@ -36,7 +36,9 @@ func (c Cell) masterInformation() []byte {
 	message := uint64(width<<21|c.PHICHResource<<18|c.FrameNumber/4<<10) << 16
 	remainder := message
 	for bit := 39; bit >= 16; bit-- {
-		remainder ^= remainder >> bit & 1 * 0x11021 << (bit - 16)
+		if remainder>>bit&1 == 1 {
+			remainder ^= 0x11021 << (bit - 16)
+		}
 	}
 	bits := make([]byte, 40)
 	for i := range bits {

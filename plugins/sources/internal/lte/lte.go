@@ -47,7 +47,7 @@ func (c Cell) grid(rng *rand.Rand) cellular.Grid {
 			c.putSync(g, subframe)
 		}
 		if subframe == 0 {
-			c.putPBCH(g)
+			c.putPBCH(g, c.masterInformation())
 		}
 		c.putPCFICH(g, subframe)
 		c.putPDCCH(g, rng)

@@ -92,7 +92,8 @@ func (p packet) samples() []complex128 {
 // signalBits gives the rate and the length, with even parity (§17.3.4).
 func (p packet) signalBits() []byte {
 	field := p.rate.signal | len(p.payload)<<5
-	return appendBits(nil, field|bits.OnesCount(uint(field))&1<<17, 18+tailBits)
+	parity := bits.OnesCount(uint(field)) % 2
+	return appendBits(nil, field|parity<<17, 18+tailBits)
 }
 
 // dataBits pads the payload to whole symbols and scrambles all but the tail (§17.3.5.1 to §17.3.5.4).

@@ -13,7 +13,7 @@ type Traffic struct {
 	// RatesMbps are those that each packet draws from, named by their speed at 20 MHz:
 	// 6, 9, 12, 18, 24, 36, 48 or 54.
 	RatesMbps []int
-	// GapSamples is the silence after each packet.
+	// GapSamples is the silence after each packet, at most 7,000.
 	GapSamples int
 }
 
@@ -29,7 +29,7 @@ func (t Traffic) Loop(samples int, rng *rand.Rand) []complex128 {
 		payloadBytes := shortestPayloadBytes + rng.IntN(longestPayloadBytes-shortestPayloadBytes+1)
 		next := start + overhead + r.symbols(payloadBytes)*symbolSamples
 		if last = samples-next < overhead+fewestSymbols*symbolSamples; last {
-			payloadBytes = min(r.capacity((samples-start-overhead)/symbolSamples), 4095)
+			payloadBytes = r.capacity((samples - start - overhead) / symbolSamples)
 		}
 		for i, sample := range randomPacket(r, payloadBytes, rng).samples() {
 			loop[(start+i)%samples] += sample
