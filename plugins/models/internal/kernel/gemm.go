@@ -15,10 +15,6 @@ func (m Matrix) T() Matrix { return Matrix{m.Data, m.Column, m.Row} }
 // From returns the view whose first element is m[i][j].
 func (m Matrix) From(i, j int) Matrix { return Matrix{m.Data[i*m.Row+j*m.Column:], m.Row, m.Column} }
 
-func (m Matrix) first(rows, columns int) *float32 {
-	return first(m.Data, (rows-1)*m.Row+(columns-1)*m.Column+1)
-}
-
 // Product is the size of a matrix product: Rows x Depth times Depth x Columns, each at least 1.
 type Product struct {
 	Rows, Depth, Columns int
@@ -46,19 +42,37 @@ const maxLanes = 16
 //	for i, j:
 //		if !p.Add { c[i][j] = 0 }
 //		for k: c[i][j] += a[i][k] * b[k][j]
-func (s *Set) Gemm(c, a, b Matrix, p Product) {
-	if s.lanes == 0 {
-		plainGemm(c, a, b, p)
-		return
-	}
-	j := 0
-	for _, strip := range s.strips {
-		for p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns {
-			n := min(strip.width, p.Columns-j)
-			ahead, step := p.Ahead.take((p.Rows + strip.height - 1) / strip.height * p.Depth)
-			strip.run(c.From(0, j).first(p.Rows, n), a.first(p.Rows, p.Depth), b.From(0, j).first(p.Depth, n),
-				p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add, &laneMasks[max(0, maxLanes-n)], ahead, step)
-			j += n
+func (s *Set) Gemm(c, a, b Matrix, p Product) { s.Gemms(1, Stack{c, 0}, Stack{a, 0}, Stack{b, 0}, p) }
+
+// Stack is a series of matrices, each of which starts Step values after the one before.
+type Stack struct {
+	Matrix
+	Step int
+}
+
+// T returns the stack of transposed views.
+func (s Stack) T() Stack { return Stack{s.Matrix.T(), s.Step} }
+
+// At returns the n-th matrix.
+func (s Stack) At(n int) Matrix { return Matrix{s.Data[n*s.Step:], s.Row, s.Column} }
+
+// Gemms is Gemm on each of the first count matrices of the stacks.
+func (s *Set) Gemms(count int, c, a, b Stack, p Product) {
+	for n := range count {
+		if s.lanes == 0 {
+			plainGemm(c.At(n), a.At(n), b.At(n), p)
+			continue
+		}
+		left, j := first(a.Data[n*a.Step:], (p.Rows-1)*a.Row+(p.Depth-1)*a.Column+1), 0
+		for _, strip := range s.strips {
+			for ; p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns; j += strip.width {
+				width := min(strip.width, p.Columns-j)
+				result := first(c.Data[n*c.Step+j:], (p.Rows-1)*c.Row+width)
+				right := first(b.Data[n*b.Step+j:], (p.Depth-1)*b.Row+width)
+				ahead, step := p.Ahead.take((p.Rows + strip.height - 1) / strip.height * p.Depth)
+				strip.run(result, left, right, p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add,
+					&laneMasks[max(0, maxLanes-width)], ahead, step)
+			}
 		}
 	}
 }

@@ -30,7 +30,7 @@ type Set struct {
 	pool, unpool        func(shiftOrDz, y, z, scale *float32, pools, size, step, channels, width int)
 	poolSums            func(sum, dot, dy, z, scale *float32, pools, size, step, channels, width int)
 	dropout             func(to, from *float32, key, first, second uint32, threshold, scale float32, width int)
-	analyse, synthesise func(spectrum, signal *float32, points *int, stride, width int)
+	analyse, synthesise transformer
 }
 
 // Supported lists the sets that this machine can run, fastest first. The last is plain Go.

@@ -1,6 +1,9 @@
 package kernel
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // A circular correlation of Points values is Planes real products: one each for the two real bins of
 // the Fourier transform, and three for each complex bin by Gauss's method.
@@ -57,7 +60,7 @@ func planes(n int, three func(re, im float64) [3]float64, scale float64) (p [Pla
 func (s *Set) Analyse(spectrum Matrix, signal []float32, tile *Tile, channels int) {
 	width := s.vectorised(channels)
 	if width > 0 {
-		s.analyse(spectrum.first(Planes, width), first(signal, tile.last()+width), &tile[0], spectrum.Row, width)
+		transform(s.analyse, spectrum, signal, tile, width)
 	}
 	for j := 0; j < Planes && width < channels; j++ {
 		sums := spectrum.Data[j*spectrum.Row:][width:channels]
@@ -76,7 +79,7 @@ func (s *Set) Analyse(spectrum Matrix, signal []float32, tile *Tile, channels in
 func (s *Set) Synthesise(signal []float32, spectrum Matrix, tile *Tile, channels int) {
 	width := s.vectorised(channels)
 	if width > 0 {
-		s.synthesise(spectrum.first(Planes, width), first(signal, tile.last()+width), &tile[0], spectrum.Row, width)
+		transform(s.synthesise, spectrum, signal, tile, width)
 	}
 	for n := 0; n < Points && width < channels; n++ {
 		if at := tile[n]; at >= 0 {
@@ -87,10 +90,10 @@ func (s *Set) Synthesise(signal []float32, spectrum Matrix, tile *Tile, channels
 	}
 }
 
-func (t *Tile) last() int {
-	last := 0
-	for _, at := range t {
-		last = max(last, at)
-	}
-	return last
+// transformer is the assembly of Analyse or Synthesise, for the first width channels.
+type transformer func(spectrum, signal *float32, points *int, stride, width int)
+
+func transform(run transformer, spectrum Matrix, signal []float32, tile *Tile, width int) {
+	run(first(spectrum.Data, (Planes-1)*spectrum.Row+width), first(signal, slices.Max(tile[:])+width),
+		&tile[0], spectrum.Row, width)
 }

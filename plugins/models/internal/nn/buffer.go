@@ -7,9 +7,6 @@ type buffer struct{ values []float32 }
 func (b *buffer) sized(n int) []float32 {
 	if cap(b.values) < n {
 		b.values = make([]float32, n)
-		if n >= 1<<19 {
-			adviseHugePages(b.values)
-		}
 	}
 	b.values = b.values[:n]
 	return b.values

@@ -126,7 +126,8 @@ func (b *convBlock) backward(p *pass, x, dy []float32, wantDx bool) (dx []float3
 			z, dz := part(b.z.values, row, b.zSize()), s.dz.zeroed(b.zSize())
 			p.Unpool(dz, beforeDropout(s, row), z, b.pooling())
 			p.RectifyBackward(dz, z, part(dBias, row, b.out), pullback, b.Activation.floor())
-			s.ahead.Want(after(b.z.values, row, b.zSize()), after(dy, row, b.ySize()), after(x, row, b.xSize()), after(dx, row, b.xSize()))
+			s.ahead.Want(after(b.z.values, row, b.zSize()), after(dy, row, b.ySize()),
+				after(x, row, b.xSize()), after(dx, row, b.xSize()))
 			b.convolver.backward(p, s, part(dx, row, len(dx)/p.rows), part(x, row, b.xSize()), dz, row > from)
 		}
 		b.convolver.weightGradient(p, s, part(dWeights, from/chunkRows, weights))

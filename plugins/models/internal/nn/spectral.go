@@ -55,32 +55,34 @@ func tileAt(start, count, channels int) (tile kernel.Tile) {
 	return tile
 }
 
-// planes is an array {planes, tiles, channels}.
-type planes struct {
-	kernel.Matrix // a row for each plane
-	channels      int
+// newPlanes lays out a matrix {tiles, channels} for each plane.
+func newPlanes(b *buffer, tiles, channels int) kernel.Stack {
+	step := (ceilDiv(tiles*channels, 16) | 1) * 16 // An odd count of cache lines spreads them over the cache's sets.
+	return kernel.Stack{Matrix: kernel.RowMajor(b.sized(kernel.Planes*step), channels), Step: step}
 }
 
-func newPlanes(b *buffer, tiles, channels int) planes {
-	stride := (ceilDiv(tiles*channels, 16) | 1) * 16 // An odd count of cache lines spreads them over the cache's sets.
-	return planes{kernel.RowMajor(b.sized(kernel.Planes*stride), stride), channels}
+// spectrum views one tile's {planes, channels}.
+func spectrum(planes kernel.Stack, tile int) kernel.Matrix {
+	return kernel.RowMajor(planes.Data[tile*planes.Row:], planes.Step)
 }
 
-// plane is the matrix {tiles, channels} of plane j.
-func (a planes) plane(j int) kernel.Matrix { return kernel.RowMajor(a.Data[j*a.Row:], a.channels) }
-
-func analyse(p *pass, b *buffer, signal []float32, tiles []kernel.Tile, channels int) planes {
-	a := newPlanes(b, len(tiles), channels)
+func analyse(p *pass, b *buffer, signal []float32, tiles []kernel.Tile, channels int) kernel.Stack {
+	planes := newPlanes(b, len(tiles), channels)
 	for i := range tiles {
-		p.Analyse(a.From(0, i*channels), signal, &tiles[i], channels)
+		p.Analyse(spectrum(planes, i), signal, &tiles[i], channels)
 	}
-	return a
+	return planes
 }
 
-func (a planes) synthesise(p *pass, signal []float32, tiles []kernel.Tile) {
+func synthesise(p *pass, signal []float32, planes kernel.Stack, tiles []kernel.Tile) {
 	for i := range tiles {
-		p.Synthesise(signal, a.From(0, i*a.channels), &tiles[i], a.channels)
+		p.Synthesise(signal, spectrum(planes, i), &tiles[i], planes.Row)
 	}
+}
+
+// filters views an array {planes, in, out} or {planes, out, in}.
+func (c *spectral) filters(w []float32, columns int) kernel.Stack {
+	return kernel.Stack{Matrix: kernel.RowMajor(w, columns), Step: c.in * c.out}
 }
 
 func (c *spectral) prepare(p *pass, w []float32) {
@@ -100,31 +102,24 @@ func (c *spectral) forward(p *pass, s *scratch, z, x []float32) {
 	for _, group := range c.groups {
 		xs := analyse(p, &s.inputPlanes, x, group.x, c.in)
 		zs := newPlanes(&s.outputPlanes, len(group.z), c.out)
-		for j := range kernel.Planes {
-			p.Gemm(zs.plane(j), xs.plane(j), kernel.RowMajor(part(c.w.values, j, c.in*c.out), c.out),
-				kernel.Product{Rows: len(group.x), Depth: c.in, Columns: c.out, Ahead: &s.ahead})
-		}
-		zs.synthesise(p, z, group.z)
+		p.Gemms(kernel.Planes, zs, xs, c.filters(c.w.values, c.out),
+			kernel.Product{Rows: len(group.x), Depth: c.in, Columns: c.out, Ahead: &s.ahead})
+		synthesise(p, z, zs, group.z)
 	}
 }
 
 func (c *spectral) backward(p *pass, s *scratch, dx, x, dz []float32, add bool) {
-	size := c.in * c.out
-	dw := s.dw.sized(kernel.Planes * size)
+	dw := c.filters(s.dw.sized(len(c.w.values)), c.out)
 	clear(dx)
 	for i, group := range c.groups {
 		xs := analyse(p, &s.inputPlanes, x, group.x, c.in)
 		dzs := analyse(p, &s.outputPlanes, dz, group.z, c.out)
-		for j := range kernel.Planes {
-			p.Gemm(kernel.RowMajor(part(dw, j, size), c.out), xs.plane(j).T(), dzs.plane(j),
-				kernel.Product{Rows: c.in, Depth: len(group.x), Columns: c.out, Add: add || i > 0, Ahead: &s.ahead})
-			if len(dx) > 0 { // This plane of x is spent, and its gradient takes its place.
-				p.Gemm(xs.plane(j), dzs.plane(j), kernel.RowMajor(part(c.wTransposed.values, j, size), c.in),
-					kernel.Product{Rows: len(group.x), Depth: c.out, Columns: c.in, Ahead: &s.ahead})
-			}
-		}
-		if len(dx) > 0 {
-			xs.synthesise(p, dx, group.x)
+		p.Gemms(kernel.Planes, dw, xs.T(), dzs,
+			kernel.Product{Rows: c.in, Depth: len(group.x), Columns: c.out, Add: add || i > 0, Ahead: &s.ahead})
+		if len(dx) > 0 { // The planes of x are spent, and their gradient takes their place.
+			p.Gemms(kernel.Planes, xs, dzs, c.filters(c.wTransposed.values, c.in),
+				kernel.Product{Rows: len(group.x), Depth: c.out, Columns: c.in, Ahead: &s.ahead})
+			synthesise(p, dx, xs, group.x)
 		}
 	}
 }

@@ -12,9 +12,7 @@ import struct
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor, nn
 
 SEED, LENGTH, CHANNELS, CLASSES = 1, 107, 4, 12
@@ -46,11 +44,11 @@ def uniform(seed: int, count: int, bound: float) -> Tensor:
     return torch.tensor(values, dtype=torch.float32).double()
 
 
-def draws(key: int, count: int) -> NDArray[np.uint32]:
-    """The 24 random bits that kernel.Dropout gives each value."""
-    bits = np.arange(count, dtype=np.uint32) + np.uint32(key % 2**32)
-    bits = (bits ^ bits >> 16) * np.uint32(0x85EBCA6B)
-    return (bits ^ bits >> 13) * np.uint32(0xC2B2AE35) >> 8
+def draw(counter: int) -> int:
+    """The 24 random bits that kernel.Dropout gives a value."""
+    bits = counter % 2**32
+    bits = (bits ^ bits >> 16) * 0x85EBCA6B % 2**32
+    return (bits ^ bits >> 13) * 0xC2B2AE35 % 2**32 >> 8
 
 
 def ours(tensor: Tensor) -> Tensor:
@@ -61,7 +59,9 @@ def ours(tensor: Tensor) -> Tensor:
 class Network(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.convs = [nn.Conv1d(i, o, 9) for i, o in [(CHANNELS, 64), (64, 32), (32, 16)]]
+        self.convs = [
+            nn.Conv1d(i, o, 9) for i, o in [(CHANNELS, 64), (64, 32), (32, 16)]
+        ]
         self.norms = [nn.BatchNorm1d(conv.out_channels) for conv in self.convs]
         self.hidden, self.last = nn.Linear(6 * 16, 256), nn.Linear(256, CLASSES)
         self.weighted = [*self.convs, self.hidden, self.last]
@@ -76,8 +76,11 @@ class Network(nn.Module):
     def dropout(self, x: Tensor, rate: float, step: int, layer: int) -> Tensor:
         if not self.training:
             return x
-        bits = [draws(stream("dropout", step, layer, row), x[0].numel()) for row in range(len(x))]
-        keep = torch.from_numpy(np.stack(bits) >= float(np.float32(rate)) * 2**24)
+        keys = [stream("dropout", step, layer, row) for row in range(len(x))]
+        bits = torch.tensor(
+            [[draw(key + i) for i in range(x[0].numel())] for key in keys]
+        )
+        keep = bits >= torch.tensor(rate, dtype=torch.float32) * 2**24
         return x * keep.reshape(x.shape) / (1 - rate)
 
     def forward(self, x: Tensor, step: int) -> Tensor:
@@ -108,7 +111,11 @@ def write_safetensors(path: Path, tensors: dict[str, Tensor]) -> None:
     for name, tensor in tensors.items():
         raw = tensor.detach().numpy().astype("<f4").tobytes()
         offsets = [len(data), len(data) + len(raw)]
-        header[name] = {"dtype": "F32", "shape": list(tensor.shape), "data_offsets": offsets}
+        header[name] = {
+            "dtype": "F32",
+            "shape": list(tensor.shape),
+            "data_offsets": offsets,
+        }
         data += raw
     text = json.dumps(header).encode()
     path.write_bytes(struct.pack("<Q", len(text)) + text + data)

@@ -1,5 +1,0 @@
-//go:build !linux
-
-package nn
-
-func adviseHugePages([]float32) {}
