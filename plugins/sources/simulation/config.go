@@ -1,8 +1,11 @@
 package simulation
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -44,6 +47,11 @@ func (c config) check() error {
 	}
 	if len(c.WiFi.RatesMbps) == 0 {
 		return sdk.ConfigErrorf("wifi.ratesMbps", "the list is empty: name at least one rate, or leave the field out for all eight")
+	}
+	for i, mbps := range c.WiFi.RatesMbps {
+		if !slices.Contains(wifi.RatesMbps(), mbps) {
+			return sdk.ConfigErrorf(fmt.Sprintf("wifi.ratesMbps[%d]", i), "802.11a has no rate %d: choose from %v", mbps, wifi.RatesMbps())
+		}
 	}
 	return nil
 }

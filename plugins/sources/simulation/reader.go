@@ -13,7 +13,7 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// mostMakers bounds the memory in use on a machine with many cores: making a waveform takes about 17 MB.
+// mostMakers bounds the memory in use on a machine with many cores: making a waveform takes about 25 MB.
 const mostMakers = 4
 
 // reader makes each recording's reception when it is first asked for, and keeps it.
@@ -79,6 +79,7 @@ func (r *reader) prepare(ctx context.Context, spans []sdk.Span) error {
 		makers.Go(func() error {
 			if ctx.Err() == nil {
 				r.receptions[recording].Store(r.receive(recording))
+				runtime.GC() // Left alone, the scratch of many waveforms would double the heap.
 			}
 			return ctx.Err()
 		})

@@ -57,8 +57,8 @@
 
 	// Wi-Fi alone.
 	wifi: {
-		// The rates that each packet draws from, named by their speed at 20 MHz.
-		ratesMbps: *[6, 9, 12, 18, 24, 36, 48, 54] | [...(6 | 9 | 12 | 18 | 24 | 36 | 48 | 54)]
+		// The rates that each packet draws from, named by their speed at 20 MHz. The default lists them all.
+		ratesMbps: *[6, 9, 12, 18, 24, 36, 48, 54] | [...int]
 		// The silence after each packet, in microseconds (DIFS is 106 at 5 MHz). A window inside it is
 		// noise with a Wi-Fi label.
 		gapUs: *0 | number & >=0 & <=1000

@@ -141,6 +141,7 @@ func TestBadConfigurationNamesItsField(t *testing.T) {
 		"hardware: leakageDBc: max: -60":  "hardware.leakageDBc",
 		"hardware: phaseNoiseDeg: max: 0": "hardware.phaseNoiseDeg",
 		"hardware: backoffDB: min: 20":    "hardware.backoffDB",
+		"wifi: ratesMbps: [6, 7]":         "wifi.ratesMbps[1]",
 		"wifi: ratesMbps: []":             "wifi.ratesMbps",
 	} {
 		_, err := tryOpen(t, fields, 1)

@@ -31,7 +31,7 @@ func TestConstellationsFollowTheStandardsFormulas(t *testing.T) {
 			cellular.QAM16: complex(s[0]*(2-s[2]), s[1]*(2-s[3])) / complex(math.Sqrt(10), 0),
 			cellular.QAM64: complex(s[0]*(4-s[2]*(2-s[4])), s[1]*(4-s[3]*(2-s[5]))) / complex(math.Sqrt(42), 0),
 		} {
-			radiotest.StartsNear(t, fmt.Sprint(bits[:m]), m.Map(bits[:m]), []complex128{want}, 1e-12)
+			radiotest.StartsNear(t, fmt.Sprintf("bits %d", bits[:m]), m.Map(bits[:m]), []complex128{want}, 1e-12)
 		}
 	}
 }

@@ -7,7 +7,6 @@ package channel
 
 import (
 	"math"
-	"sync"
 
 	"gonum.org/v1/gonum/cmplxs"
 	"gonum.org/v1/gonum/dsp/fourier"
@@ -34,10 +33,7 @@ type Link struct {
 // The seed decides that place and all noise. Lengths with small prime factors are much the fastest.
 func (l Link) Receive(loop []complex128, seed uint64) *Reception {
 	rng := random.New(seed, "link")
-	narrow, wide := borrowSignal(len(loop)), borrowSignal(oversampling*len(loop))
-	defer narrow.giveBack()
-	defer wide.giveBack()
-
+	narrow, wide := newSignal(len(loop)), newSignal(oversampling*len(loop))
 	copy(narrow.samples, loop)
 	bins := make([]complex128, len(loop))
 	narrow.analyze(bins)
@@ -57,26 +53,15 @@ func (l Link) Receive(loop []complex128, seed uint64) *Reception {
 type signal struct {
 	samples []complex128
 	fft     *fourier.CmplxFFT
-	pool    *sync.Pool
 }
 
-// signalPools holds a *sync.Pool for each length, since planning an FFT costs more than running it.
-var signalPools sync.Map
-
-func borrowSignal(samples int) *signal {
-	stored, _ := signalPools.LoadOrStore(samples, new(sync.Pool))
-	pool := stored.(*sync.Pool)
-	if s, ok := pool.Get().(*signal); ok {
-		return s
-	}
-	return &signal{make([]complex128, samples), fourier.NewCmplxFFT(samples), pool}
+func newSignal(samples int) signal {
+	return signal{make([]complex128, samples), fourier.NewCmplxFFT(samples)}
 }
-
-func (s *signal) giveBack() { s.pool.Put(s) }
 
 // analyze fills bins with the amplitudes of the harmonics around 0 Hz, which lies at len(bins)/2.
 // It spoils the samples.
-func (s *signal) analyze(bins []complex128) {
+func (s signal) analyze(bins []complex128) {
 	s.fft.Coefficients(s.samples, s.samples)
 	below := len(bins) / 2
 	copy(bins, s.samples[len(s.samples)-below:])
@@ -85,7 +70,7 @@ func (s *signal) analyze(bins []complex128) {
 }
 
 // synthesize sets the samples to the sum of such harmonics.
-func (s *signal) synthesize(bins []complex128) {
+func (s signal) synthesize(bins []complex128) {
 	below := len(bins) / 2
 	clear(s.samples)
 	copy(s.samples, bins[below:])

@@ -68,7 +68,7 @@ func TestEveryRate(t *testing.T) {
 func Test64QAMLevels(t *testing.T) {
 	for rank, bits := range [][]byte{{0, 0, 0}, {0, 0, 1}, {0, 1, 1}, {0, 1, 0}, {1, 1, 0}, {1, 1, 1}, {1, 0, 1}, {1, 0, 0}} {
 		got := constellationPoint(slices.Concat(bits, []byte{1, 0, 0})) * complex(math.Sqrt(42), 0)
-		radiotest.StartsNear(t, fmt.Sprint(bits), []complex128{got}, []complex128{complex(float64(2*rank-7), 7)}, 1e-12)
+		radiotest.StartsNear(t, fmt.Sprintf("bits %d", bits), []complex128{got}, []complex128{complex(float64(2*rank-7), 7)}, 1e-12)
 	}
 }
 

@@ -1,6 +1,10 @@
 package wifi
 
-import "math/rand/v2"
+import (
+	"maps"
+	"math/rand/v2"
+	"slices"
+)
 
 // Payloads are drawn from this range, as IP packets might be.
 const (
@@ -8,10 +12,12 @@ const (
 	longestPayloadBytes  = 1500
 )
 
+// RatesMbps lists the eight rates, named by their speed at 20 MHz.
+func RatesMbps() []int { return slices.Sorted(maps.Keys(rates)) }
+
 // Traffic is a station that sends one packet after another.
 type Traffic struct {
-	// RatesMbps are those that each packet draws from, named by their speed at 20 MHz:
-	// 6, 9, 12, 18, 24, 36, 48 or 54.
+	// RatesMbps holds those of [RatesMbps] that each packet draws from.
 	RatesMbps []int
 	// GapSamples is the silence after each packet, at most 7,000.
 	GapSamples int
