@@ -87,7 +87,7 @@ def main() -> None:
         "--rounds", type=positive, default=3, help="turns for each side"
     )
     parser.add_argument(
-        "--epochs", type=positive, default=3, help="rf-exp's epochs in a turn"
+        "--epochs", type=positive, default=10, help="rf-exp's epochs in a turn"
     )
     parser.add_argument(
         "--steps", type=positive, default=40, help="PyTorch's batches in a turn"

@@ -1,8 +1,8 @@
-// Paper 1's model, window, batch and data set size, on simulated signals.
+// Paper 1's model, window and batch, on simulated signals.
 name: "bench-paper-cnn"
 seed: 1
 source: use: "simulation"
-windows: {length: 1024, count: 50000}
+windows: {length: 1024, count: 12000}
 split: {by: "window", validation: 0.04, test: 0.2}
 features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]
 task: use:  "joint"

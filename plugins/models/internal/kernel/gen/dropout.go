@@ -1,5 +1,6 @@
 package main
 
+//nolint:revive // With dot imports the code reads as assembly.
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"

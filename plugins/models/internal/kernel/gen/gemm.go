@@ -1,5 +1,6 @@
 package main
 
+//nolint:revive // With dot imports the code reads as assembly.
 import (
 	"fmt"
 
