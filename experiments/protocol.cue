@@ -10,7 +10,7 @@ _scale: "demo" | "paper" @tag(scale)
 
 if _data == "" {
 	_scale: *"demo" | _
-	source: use: "simulation"
+	source: {use: "simulation", samples: {demo: 153600, paper: 3e6}[_scale]}
 }
 if _data != "" {
 	_scale: *"paper" | _

@@ -35,6 +35,8 @@ func checkTags(file string, text []byte, tags []string) ([]string, error) {
 			return nil, &Error{Where: "-t " + tag, Message: fmt.Sprintf("%s has no tag %q; %s", file, name, words.Suggest(name, slices.Sorted(maps.Keys(declared))))}
 		case len(choices) > 0 && !slices.Contains(choices, value):
 			return nil, &Error{Where: "-t " + tag, Message: fmt.Sprintf("%q is not allowed; %s", value, words.Suggest(value, choices))}
+		case hasValue && value == "":
+			return nil, &Error{Where: "-t " + tag, Message: "the value is empty; give one, or leave the tag out"}
 		case !hasValue:
 			tags[i] += "=true"
 		}
