@@ -17,9 +17,8 @@ const powderSidecar = `{
 "annotations": {"core:sample_count": "%d", "core:protocol": %q, "transmitter": {"core:location": %q}}
 }`
 
-// writePowder lays out short recordings of noise as the download is laid out.
-func (w workspace) writePowder(dir string) {
-	const samples = 2000
+// writePowder lays out recordings of noise as the download is laid out.
+func (w workspace) writePowder(dir string, samples int) {
 	noise, draw := make([]float32, 2*samples), random.New(1, "noise")
 	for prefix, protocol := range map[string]string{"4G": "4G", "5G": "5G NR", "WiFi": "802.11a"} {
 		for _, site := range []string{"bes", "browning", "honors", "meb"} {
@@ -40,7 +39,7 @@ func (w workspace) writePowder(dir string) {
 func TestPublishedFiguresNeedTheWholeDownload(t *testing.T) {
 	t.Parallel()
 	w := newWorkspace(t)
-	w.writePowder("download/GlobecomPOWDER")
+	w.writePowder("download/GlobecomPOWDER", 2000)
 	run := []string{"run", fromRoot("experiments/joint.cue"), "-t", "data=download", "--set", "windows={length: 128, count: 600}", "--set", "train.epochs=1"}
 	tables, _ := w.run(run...)
 	w.mustContain(tables, "Published F1", "0.47", "0.92", "Our deviations:", "train.epochs is 1 here, and 100 in the paper's setting", "unit RMS")

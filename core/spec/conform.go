@@ -22,9 +22,12 @@ func (d *Document) conform(given Tree, schema cue.Value, path Path) (Tree, []Pat
 	if err := errors.Join(d.faults(given, schema, path)...); err != nil {
 		return nil, nil, err
 	}
-	unified := schema.Unify(schema.Context().Encode(given))
+	unified := schema.FillPath(cue.Path{}, given)
 	if err := unified.Validate(cue.Concrete(true)); err != nil {
-		cause := cueerrors.Errors(err)[0]
+		// Of a disjunction's many errors, the deepest is from the branch that the user meant.
+		causes := cueerrors.Errors(err)
+		slices.Reverse(causes)
+		cause := slices.MaxFunc(causes, func(a, b cueerrors.Error) int { return len(a.Path()) - len(b.Path()) })
 		below := slices.DeleteFunc(cause.Path(), func(step string) bool { return strings.HasPrefix(step, "#") })
 		return nil, nil, d.errorf(path.Join(below...), "%s", cueMessage(cause))
 	}
@@ -59,7 +62,7 @@ func (d *Document) faults(node any, schema cue.Value, path Path) []error {
 			return faults
 		}
 	default:
-		if schema.Unify(schema.Context().Encode(node)).Validate() == nil {
+		if schema.FillPath(cue.Path{}, node).Validate() == nil {
 			return nil
 		}
 	}

@@ -13,7 +13,7 @@ import (
 
 var testCatalog = host.Catalog{
 	{Kind: sdk.KindSource, Name: "disk", Schema: `#Config: {path?: string @path(), groups: [...{path!: string @path(), rate?: number & >0}]}`},
-	{Kind: sdk.KindFeature, Name: "scale", Schema: `#Config: method: *"rms" | "min-max"`},
+	{Kind: sdk.KindFeature, Name: "scale", Schema: `#Config: {method: *"rms" | "min-max", taps?: *[1, 2] | [...int & >0]}`},
 	{Kind: sdk.KindTask, Name: "joint", Schema: `#Config: {}`},
 	{Kind: sdk.KindModel, Name: "net", Schema: `#Config: {rate: *0.001 | number & >0, low: *1 | int, high: *9 | int, _ok: true & (low < high)}`},
 }
@@ -67,6 +67,7 @@ func TestFaultsNameTheLineTheFieldAndTheWayOut(t *testing.T) {
 		{"a.cue", minimal + `source: groups: [{rate: 1}]`, "", "", `study/a.cue:4:18: source.groups[0].path: this field is required; add it`},
 		{"a.cue", minimal + `features: [{use: "scal"}]`, "", "", `study/a.cue:4:13: features[0].use: there is no feature named "scal"; did you mean "scale"?`},
 		{"a.cue", minimal + `features: [{use: "scale", method: "minmax"}]`, "", "", `study/a.cue:4:27: features[0].method: "minmax" is not allowed; did you mean "min-max"?`},
+		{"a.cue", minimal + `features: [{use: "scale", taps: [3, 4, -1]}]`, "", "", `study/a.cue:4:40: features[0].taps[2]: `},
 		{"a.cue", minimal + `features: ["scale"]`, "", "", `study/a.cue:4:12: features[0]: "scale" is not allowed; write {use: "scale"}`},
 		{"a.cue", minimal + "split: test: 20", "", "", `study/a.cue:4:8: split.test: 20 is not allowed; the field takes *0.2 | number & >0 & <1`},
 		{"a.cue", minimal + "model: low: 10", "", "", `model._ok: conflicting values`},
