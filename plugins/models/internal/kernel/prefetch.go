@@ -3,13 +3,13 @@ package kernel
 // Prefetch is memory that will soon be needed. A Gemm that is given it asks for one cache line at each
 // turn of its inner loop, so that the wait for main memory passes during arithmetic. It changes no result.
 type Prefetch struct {
-	queue [4][]float32
+	queue [5][]float32
 	next  int
 }
 
 const lineBytes = 64
 
-// Want replaces what is to be fetched by up to four slices, the most urgent first.
+// Want replaces what is to be fetched by up to five slices, the most urgent first.
 func (p *Prefetch) Want(slices ...[]float32) {
 	*p = Prefetch{}
 	copy(p.queue[:], slices)

@@ -17,10 +17,10 @@ func (b *buffer) zeroed(n int) []float32 {
 	return b.values
 }
 
-// after returns the run that follows the i-th, or nothing if that is the last.
-func after(values []float32, i, size int) []float32 {
-	return values[min(len(values), (i+1)*size):min(len(values), (i+2)*size)]
+// part returns the i-th run of size values, or nothing if values ends before it.
+func part(values []float32, i, size int) []float32 {
+	if i*size >= len(values) {
+		return nil
+	}
+	return values[i*size : (i+1)*size]
 }
-
-// part returns the i-th run of size values.
-func part(values []float32, i, size int) []float32 { return values[i*size : (i+1)*size] }

@@ -20,6 +20,10 @@ type Conv struct {
 
 // convBlock takes one window at a time through as many steps as it can, so that the window stays in
 // cache. Batch-norm needs sums over the whole batch, which splits each direction into two sweeps.
+//
+// One sweep of each pair (finish, gather) does little but wait for main memory. So where one block feeds
+// another in training, the later block runs those within its own sweeps: it fills each window of its x
+// just before use, and hands on each window of dx while that is in cache.
 type convBlock struct {
 	Conv
 	geometry
@@ -28,6 +32,8 @@ type convBlock struct {
 	weight, bias *parameter // {Taps, channels, Filters} and {Filters}
 	norm         *batchNorm
 	convolver    convolver
+	feeder       *convBlock // the layer before, if that is a block
+	feeds        bool       // whether the layer after is a block
 
 	z, y, dx        buffer // the batch's activations, outputs and input gradients
 	dWeights, dBias buffer // a row for each chunk, and for each window
@@ -37,13 +43,17 @@ func (c Conv) inputLength(output int) int { return (output-1)*c.Stride + c.Pool 
 
 func (c Conv) build(at site) layer {
 	g := geometry{taps: c.Taps, in: at.input[1], out: c.Filters, length: at.input[0] - c.Taps + 1}
-	return &convBlock{
+	b := &convBlock{
 		Conv: c, geometry: g, index: at.index, pools: (g.length-c.Pool)/c.Stride + 1,
 		weight:    at.uniform("weight", g.taps*g.in, g.taps, g.in, g.out),
 		bias:      at.uniform("bias", g.taps*g.in, g.out),
 		norm:      newBatchNorm(at, g.length, g.out),
 		convolver: newConvolver(g),
 	}
+	if feeder, ok := at.previous.(*convBlock); ok {
+		b.feeder, feeder.feeds = feeder, true
+	}
+	return b
 }
 
 func (b *convBlock) describe() sdk.Layer {
@@ -76,7 +86,6 @@ func (b *convBlock) forward(p *pass, x []float32) []float32 {
 	b.convolver.prepare(p, b.weight.values)
 	b.norm.clearSums(p.rows)
 	activate := func(s *scratch, z []float32, row int) {
-		s.ahead.Want(after(x, row, b.xSize()))
 		b.convolver.forward(p, s, z, part(x, row, b.xSize()))
 		sum, squares := b.norm.sums(row)
 		p.Rectify(z, b.bias.values, sum, squares, b.Activation.floor())
@@ -85,35 +94,57 @@ func (b *convBlock) forward(p *pass, x []float32) []float32 {
 	if !p.training { // The statistics are known, so one sweep does it all.
 		b.norm.useRunning()
 		p.eachWindow(func(s *scratch, row int) {
-			z := s.dz.sized(b.zSize())
+			z := s.window.sized(b.zSize())
+			s.ahead.Want(part(x, row+1, b.xSize()))
 			activate(s, z, row)
 			p.Pool(part(y, row, b.ySize()), z, b.norm.shift, b.pooling())
 		})
 		return y
 	}
 
-	z := b.z.sized(p.rows * b.zSize())
-	p.eachWindow(func(s *scratch, row int) { activate(s, part(z, row, b.zSize()), row) })
-	b.norm.useBatch()
-	p.eachWindow(func(_ *scratch, row int) {
-		y := part(y, row, b.ySize())
-		p.Pool(y, part(z, row, b.zSize()), b.norm.shift, b.pooling())
-		p.dropout(y, y, b.Dropout, b.index, row)
+	b.z.sized(p.rows * b.zSize())
+	p.eachWindow(func(s *scratch, row int) {
+		if b.feeder != nil {
+			b.feeder.finish(p, row)
+		}
+		s.ahead.Want(b.feeder.activations(row+1), part(x, row+1, b.xSize()))
+		activate(s, b.activations(row), row)
 	})
+	b.norm.useBatch()
+	b.norm.clearSums(p.rows)
+	if !b.feeds {
+		p.eachWindow(func(_ *scratch, row int) { b.finish(p, row) })
+	}
 	return y
 }
 
-func (b *convBlock) backward(p *pass, x, dy []float32, wantDx bool) (dx []float32) {
-	beforeDropout := func(s *scratch, row int) []float32 {
-		d := s.dy.sized(b.ySize())
-		p.dropout(d, part(dy, row, b.ySize()), b.Dropout, b.index, row)
-		return d
+// activations returns one window's z. A nil block has none.
+func (b *convBlock) activations(row int) []float32 {
+	if b == nil {
+		return nil
 	}
-	b.norm.clearSums(p.rows)
-	p.eachWindow(func(s *scratch, row int) {
-		dShift, dScale := b.norm.sums(row)
-		p.PoolSums(dShift, dScale, beforeDropout(s, row), part(b.z.values, row, b.zSize()), b.pooling())
-	})
+	return part(b.z.values, row, b.zSize())
+}
+
+// finish takes one window from z to y, once batch-norm has the batch's statistics.
+func (b *convBlock) finish(p *pass, row int) {
+	y := part(b.y.values, row, b.ySize())
+	p.Pool(y, b.activations(row), b.norm.shift, b.pooling())
+	p.dropout(y, y, b.Dropout, b.index, row)
+}
+
+// gather takes one window of dy back through dropout, in place, and sums what batch-norm needs of it.
+func (b *convBlock) gather(p *pass, dy []float32, row int) {
+	d := part(dy, row, b.ySize())
+	p.dropout(d, d, b.Dropout, b.index, row)
+	dShift, dScale := b.norm.sums(row)
+	p.PoolSums(dShift, dScale, d, b.activations(row), b.pooling())
+}
+
+func (b *convBlock) backward(p *pass, x, dy []float32, wantDx bool) (dx []float32) {
+	if !b.feeds {
+		p.eachWindow(func(_ *scratch, row int) { b.gather(p, dy, row) })
+	}
 	pullback := b.norm.backward()
 
 	if wantDx {
@@ -123,12 +154,15 @@ func (b *convBlock) backward(p *pass, x, dy []float32, wantDx bool) (dx []float3
 	dWeights, dBias := b.dWeights.sized(ceilDiv(p.rows, chunkRows)*weights), b.dBias.zeroed(p.rows*b.out)
 	p.each(p.rows, chunkRows, func(s *scratch, from, to int) {
 		for row := from; row < to; row++ {
-			z, dz := part(b.z.values, row, b.zSize()), s.dz.zeroed(b.zSize())
-			p.Unpool(dz, beforeDropout(s, row), z, b.pooling())
+			z, dz := b.activations(row), s.window.zeroed(b.zSize())
+			p.Unpool(dz, part(dy, row, b.ySize()), z, b.pooling())
 			p.RectifyBackward(dz, z, part(dBias, row, b.out), pullback, b.Activation.floor())
-			s.ahead.Want(after(b.z.values, row, b.zSize()), after(dy, row, b.ySize()),
-				after(x, row, b.xSize()), after(dx, row, b.xSize()))
-			b.convolver.backward(p, s, part(dx, row, len(dx)/p.rows), part(x, row, b.xSize()), dz, row > from)
+			s.ahead.Want(b.feeder.activations(row), b.activations(row+1), part(dy, row+1, b.ySize()),
+				part(x, row+1, b.xSize()), part(dx, row+1, b.xSize()))
+			b.convolver.backward(p, s, part(dx, row, b.xSize()), part(x, row, b.xSize()), dz, row > from)
+			if b.feeder != nil {
+				b.feeder.gather(p, dx, row)
+			}
 		}
 		b.convolver.weightGradient(p, s, part(dWeights, from/chunkRows, weights))
 	})

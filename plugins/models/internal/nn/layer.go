@@ -26,7 +26,7 @@ type layer interface {
 	statistics() []*array
 	forward(p *pass, x []float32) (y []float32)
 	// backward follows a training forward on the same x, and sets each parameter's gradient.
-	// It returns nil unless wantDx.
+	// It may overwrite dy. It returns nil unless wantDx.
 	backward(p *pass, x, dy []float32, wantDx bool) (dx []float32)
 }
 
@@ -46,9 +46,10 @@ type parameter struct {
 
 // site is a layer's place in its network.
 type site struct {
-	index int
-	input sdk.Shape
-	seed  uint64
+	index    int
+	input    sdk.Shape
+	seed     uint64
+	previous layer // nil at the first layer
 }
 
 func (s site) array(name string, value float32, shape ...int) *array {

@@ -52,8 +52,9 @@ func New(req sdk.ModelRequest, optimizer Adam, layers ...Layer) (sdk.Network, er
 		pass:        pass{Set: kernels, seed: req.Seed},
 	}
 	shape := sdk.Shape{req.Input[0], req.Input[1:].Size()}
+	var built layer
 	for i, l := range layers {
-		built := l.build(site{index: i, input: shape, seed: req.Seed})
+		built = l.build(site{index: i, input: shape, seed: req.Seed, previous: built})
 		summary := built.describe()
 		for _, p := range built.parameters() {
 			summary.Parameters += len(p.values)
@@ -109,7 +110,7 @@ func (n *network) Predict(ctx context.Context, req sdk.PredictRequest) error {
 		return fmt.Errorf("room for %d scores is too little for %d windows and %d classes",
 			len(req.Scores), n.pass.rows, n.classes)
 	}
-	x := req.Batch.Data
+	x := req.Batch.Data[:n.pass.rows*n.input.Size()]
 	for _, l := range n.layers {
 		x = l.forward(&n.pass, x)
 	}

@@ -27,7 +27,7 @@ type pass struct {
 
 // scratch is one goroutine's working memory. The layers share it, so it stays in that core's cache.
 type scratch struct {
-	dy, dz                        buffer          // one window's gradients
+	window                        buffer          // one window's z or its gradient
 	inputPlanes, outputPlanes, dw buffer          // a convolver's
 	ahead                         kernel.Prefetch // the next window
 }
