@@ -31,6 +31,7 @@ func Load(file string, tags, sets []string) (*Document, error) {
 	if err != nil {
 		return nil, &Error{Where: file, Message: fmt.Sprintf("%v; give the path of a .cue, .yaml or .json spec", err)}
 	}
+	text = []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(text)))
 	if tags, err = checkTags(file, text, tags); err != nil {
 		return nil, err
 	}
@@ -48,7 +49,7 @@ func Load(file string, tags, sets []string) (*Document, error) {
 }
 
 func evaluate(file string, text []byte, tags []string) (*Document, error) {
-	absolute, err := filepath.Abs(file)
+	absolute, err := filepath.Abs(strings.TrimSuffix(file, filepath.Ext(file)) + ending(file))
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +64,10 @@ func evaluate(file string, text []byte, tags []string) (*Document, error) {
 		err = value.Validate(cue.Concrete(true))
 	}
 	if err != nil {
+		// The YAML reader puts the place into its message.
+		if place, cause, ok := strings.Cut(err.Error(), ": "); ok && strings.HasPrefix(place, absolute) {
+			return nil, &Error{Where: file + strings.TrimPrefix(place, absolute), Message: cause}
+		}
 		return nil, cueFaults(err, file, where)
 	}
 	document := &Document{File: file}
@@ -81,10 +86,12 @@ func evaluate(file string, text []byte, tags []string) (*Document, error) {
 	return document, nil
 }
 
+func ending(file string) string { return strings.ToLower(filepath.Ext(file)) }
+
 func build(file string, text []byte, tags []string) (cue.Value, error) {
 	cueContext := cuecontext.New()
 	var value cue.Value
-	switch strings.ToLower(filepath.Ext(file)) {
+	switch ending(file) {
 	case ".cue":
 		instance := load.Instances([]string{file}, &load.Config{
 			Dir:      filepath.Dir(file),

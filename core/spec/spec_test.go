@@ -46,6 +46,8 @@ func TestEveryFormResolvesAlike(t *testing.T) {
 		"package.cue": "package study\n" + asCUE,
 		"windows.cue": "\ufeff" + strings.ReplaceAll(asCUE, "\n", "\r\n"),
 		"a.yaml":      "source: {use: disk}\ntask:\n  use: joint\nmodel: {use: net, rate: 1e-3}\nwindows: {count: 5e4}\nfeatures:\n  - use: scale\n",
+		"MAC.CUE":     strings.ReplaceAll("// A comment.\n"+asCUE, "\n", "\r"),
+		"mac.yaml":    "source: {use: disk}\rtask: {use: joint}\rmodel: {use: net}\rwindows: {count: 50000}\rfeatures: [{use: scale}]\rtrain:\r",
 		"a.json":      asJSON,
 		"bom.json":    "\ufeff" + asJSON,
 	} {
@@ -78,6 +80,7 @@ func TestFaultsNameTheLineTheFieldAndTheWayOut(t *testing.T) {
 		{"a.cue", "import \"example.com/x\"\n" + minimal + "seed: x.y", "", "", `study/a.cue:1:8: import failed`},
 		{"a.yaml", "source: {use: disk}\ntask: {use: joint}\nmodel:\n  use: net\n  rat: 1\n", "", "", `study/a.yaml:5:3: model.rat: there is no such field; did you mean "rate"?`},
 		{"a.json", "{\"source\": {\"use\": \"disk\"},\n\"task\": {\"use\": \"jiont\"}}", "", "", `study/a.json:2:11: task.use: there is no task named "jiont"; did you mean "joint"?`},
+		{"a.yaml", "source:\n\tuse: disk\n", "", "", `study/a.yaml:2: found character that cannot start any token`},
 		{"a.txt", minimal, "", "", `study/a.txt: a spec's name ends in .cue, .yaml or .json`},
 		{"a.cue", minimal, "", "train.epohcs=3", `--set train.epohcs=3: train.epohcs: there is no such field; did you mean "epochs"?`},
 		{"a.cue", minimal, "", "trian.epochs=3", `--set trian.epochs=3: trian: there is no such field; did you mean "train"?`},

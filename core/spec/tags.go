@@ -3,7 +3,6 @@ package spec
 import (
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -18,7 +17,7 @@ func checkTags(file string, text []byte, tags []string) ([]string, error) {
 	if len(tags) == 0 {
 		return nil, nil
 	}
-	if filepath.Ext(file) != ".cue" {
+	if ending(file) != ".cue" {
 		return nil, &Error{Where: "-t " + tags[0], Message: "only a CUE spec has tags; use --set PATH=VALUE"}
 	}
 	syntax, err := parser.ParseFile(file, text)

@@ -121,7 +121,9 @@ func toTree(value cue.Value, path Path, visit func(Path, cue.Value)) (any, error
 		tree := Tree{}
 		for err == nil && fields.Next() {
 			name := fields.Selector().Unquoted()
-			tree[name], err = toTree(fields.Value(), path.Join(name), visit)
+			if tree[name], err = toTree(fields.Value(), path.Join(name), visit); tree[name] == nil {
+				delete(tree, name) // A null field is one left out.
+			}
 		}
 		return tree, err
 	case cue.ListKind:

@@ -34,7 +34,7 @@ func Suggest(name string, choices []string) string {
 	for _, choice := range choices {
 		typed, meant := strings.ToLower(name), strings.ToLower(choice)
 		distance := levenshtein.ComputeDistance(typed, meant)
-		slip := distance <= max(2, len(typed)/3) && distance < max(len(typed), len(meant))
+		slip := distance <= max(2, len(meant)/3) && distance < max(len(typed), len(meant))
 		part := min(len(typed), len(meant)) >= 3 && (strings.Contains(meant, typed) || strings.Contains(typed, meant))
 		if (slip || part) && distance < least {
 			nearest, least = choice, distance

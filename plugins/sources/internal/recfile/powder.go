@@ -7,6 +7,7 @@ import (
 	"maps"
 	"path/filepath"
 	"strconv"
+	"strings"
 
 	"rf-exp.example/rf-exp.git/internal/sigmf"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -56,8 +57,8 @@ func ReadPowder(path string) (Powder, error) {
 		return Powder{}, fmt.Errorf("its metadata, %s, is not in POWDER's form (%w); mend it or copy it again", filepath.Base(path), err)
 	}
 	labels := sdk.Labels{
-		"protocol":    file.Annotations.Protocol,
-		"transmitter": file.Annotations.Transmitter.Location,
+		"protocol":    strings.TrimSpace(file.Annotations.Protocol),
+		"transmitter": strings.TrimSpace(file.Annotations.Transmitter.Location),
 		"day":         strconv.Itoa(int(file.Captures.Day)),
 		"set":         strconv.Itoa(int(file.Captures.Set)),
 	}
