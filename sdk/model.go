@@ -48,6 +48,10 @@ type Description struct {
 	Layers []Layer
 	// KernelPath names the arithmetic in use, such as "avx512". Results are the same bytes only on one path.
 	KernelPath string
+	// SecondsPerWindow is a rough guess, from the shapes alone, at the time to train on one window on
+	// this machine. SavedBytes is about what Save writes. `vet` estimates from them; 0 means unknown.
+	SecondsPerWindow float64
+	SavedBytes       int64
 }
 
 // Layer is one line of a network's summary.

@@ -23,7 +23,7 @@ func (s *server) BuildNetwork(ctx context.Context, req *pb.BuildNetworkRequest) 
 		return nil, err
 	}
 	description := s.network.Describe()
-	reply := &pb.Description{KernelPath: description.KernelPath}
+	reply := &pb.Description{KernelPath: description.KernelPath, SecondsPerWindow: description.SecondsPerWindow, SavedBytes: description.SavedBytes}
 	for _, layer := range description.Layers {
 		reply.Layers = append(reply.Layers, &pb.Layer{Name: layer.Name, Output: pb.NewShape(layer.Output), Parameters: int64(layer.Parameters)})
 	}

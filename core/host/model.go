@@ -28,7 +28,7 @@ func (h *Host) BuildNetwork(ctx context.Context, name string, req sdk.ModelReque
 	if err != nil {
 		return nil, err
 	}
-	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath}}
+	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath, SecondsPerWindow: reply.SecondsPerWindow, SavedBytes: reply.SavedBytes}}
 	for _, layer := range reply.Layers {
 		network.Layers = append(network.Layers, sdk.Layer{Name: layer.Name, Output: layer.Output.Ints(), Parameters: int(layer.Parameters)})
 	}

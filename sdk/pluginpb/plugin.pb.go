@@ -1192,11 +1192,13 @@ func (x *BuildNetworkRequest) GetSeed() uint64 {
 }
 
 type Description struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Layers        []*Layer               `protobuf:"bytes,1,rep,name=layers,proto3" json:"layers,omitempty"`
-	KernelPath    string                 `protobuf:"bytes,2,opt,name=kernel_path,json=kernelPath,proto3" json:"kernel_path,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	state            protoimpl.MessageState `protogen:"open.v1"`
+	Layers           []*Layer               `protobuf:"bytes,1,rep,name=layers,proto3" json:"layers,omitempty"`
+	KernelPath       string                 `protobuf:"bytes,2,opt,name=kernel_path,json=kernelPath,proto3" json:"kernel_path,omitempty"`
+	SecondsPerWindow float64                `protobuf:"fixed64,3,opt,name=seconds_per_window,json=secondsPerWindow,proto3" json:"seconds_per_window,omitempty"`
+	SavedBytes       int64                  `protobuf:"varint,4,opt,name=saved_bytes,json=savedBytes,proto3" json:"saved_bytes,omitempty"`
+	unknownFields    protoimpl.UnknownFields
+	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Description) Reset() {
@@ -1241,6 +1243,20 @@ func (x *Description) GetKernelPath() string {
 		return x.KernelPath
 	}
 	return ""
+}
+
+func (x *Description) GetSecondsPerWindow() float64 {
+	if x != nil {
+		return x.SecondsPerWindow
+	}
+	return 0
+}
+
+func (x *Description) GetSavedBytes() int64 {
+	if x != nil {
+		return x.SavedBytes
+	}
+	return 0
 }
 
 type Layer struct {
@@ -1691,11 +1707,14 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04head\x18\x03 \x01(\v2\x15.rfexp.plugin.v1.HeadR\x04head\x12\x14\n" +
 	"\x05batch\x18\x04 \x01(\x03R\x05batch\x12\x16\n" +
 	"\x06epochs\x18\x05 \x01(\x03R\x06epochs\x12\x12\n" +
-	"\x04seed\x18\x06 \x01(\x04R\x04seed\"^\n" +
+	"\x04seed\x18\x06 \x01(\x04R\x04seed\"\xad\x01\n" +
 	"\vDescription\x12.\n" +
 	"\x06layers\x18\x01 \x03(\v2\x16.rfexp.plugin.v1.LayerR\x06layers\x12\x1f\n" +
 	"\vkernel_path\x18\x02 \x01(\tR\n" +
-	"kernelPath\"k\n" +
+	"kernelPath\x12,\n" +
+	"\x12seconds_per_window\x18\x03 \x01(\x01R\x10secondsPerWindow\x12\x1f\n" +
+	"\vsaved_bytes\x18\x04 \x01(\x03R\n" +
+	"savedBytes\"k\n" +
 	"\x05Layer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
 	"\x06output\x18\x02 \x01(\v2\x16.rfexp.plugin.v1.ShapeR\x06output\x12\x1e\n" +
