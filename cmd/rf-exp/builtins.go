@@ -5,6 +5,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/plugins/features/iqmagphase"
+	"rf-exp.example/rf-exp.git/plugins/features/multistream"
 	"rf-exp.example/rf-exp.git/plugins/features/normalize"
 	"rf-exp.example/rf-exp.git/plugins/models/papercnn"
 	"rf-exp.example/rf-exp.git/plugins/sources/files"
@@ -16,7 +17,7 @@ import (
 
 var builtins = []sdk.Plugin{
 	files.Plugin, powder.Plugin, simulation.Plugin,
-	iqmagphase.Plugin, normalize.Plugin,
+	iqmagphase.Plugin, multistream.Plugin, normalize.Plugin,
 	papercnn.Plugin,
 	tasks.Joint, tasks.Protocol, tasks.Transmitter,
 }

@@ -26,7 +26,7 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 	if err := req.RequireIQ(); err != nil {
 		return sdk.Step{}, err
 	}
-	scale := map[string]func(in, out []float32){"rms": unitPower, "min-max": unitRange}[config.Method]
+	scale := map[string]func(in, out []float32){"rms": unitPower, "min-max": unitRange, "none": unchanged}[config.Method]
 	samples, width := req.Input[0], req.Input[1:].Size()
 	return sdk.EachWindow(req.Input, func(row sdk.Row, in, out []float32) {
 		valid := min(int(row.Valid), samples) * width
@@ -34,6 +34,8 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 		clear(out[valid:])
 	}), nil
 }
+
+func unchanged(in, out []float32) { copy(out, in) }
 
 func unitPower(in, out []float32) {
 	rescale(in, out, 0, math.Sqrt(dsp.Energy(in)/float64(len(in)/2)))

@@ -22,6 +22,7 @@ func TestMethods(t *testing.T) {
 		{"silence", "rms", sdk.Shape{1, 2, 1}, 1, []float32{0, 0}, []float32{0, 0}},
 		{"one range", "min-max", sdk.Shape{1, 2, 2}, 1, []float32{-1, 0, 1, 3}, []float32{0, 0.25, 0.5, 1}},
 		{"padding stays zero", "min-max", sdk.Shape{2, 2, 1}, 1, []float32{-2, -1, 0, 0}, []float32{0, 1, 0, 0}},
+		{"off", "none", sdk.Shape{1, 2, 1}, 1, []float32{7, -2}, []float32{7, -2}},
 		{"constant", "min-max", sdk.Shape{1, 2, 1}, 1, []float32{7, 7}, []float32{0, 0}},
 	} {
 		step, err := Plugin.Feature.Build(t.Context(), sdk.FeatureRequest{Config: sdk.Config(`{"method":"` + c.method + `"}`), Input: c.shape})
