@@ -4,8 +4,6 @@ package dsp
 import "math"
 
 const (
-	// zeroCrossings is the filter's reach on each side, in samples of the lower rate.
-	zeroCrossings = 32
 	// kaiserBeta gives about 70 dB of stop-band loss.
 	kaiserBeta = 7.0
 	// phases is the number of tabulated fractional delays; those between are interpolated.
@@ -13,15 +11,21 @@ const (
 )
 
 // Resampler changes the rate of I/Q samples by any ratio, with a Kaiser-windowed sinc filter.
-// The response is flat to 0.46 of the lower rate, and what would alias into that band is 65 dB down.
+// What would alias into the band where its response is flat is 65 dB down.
 type Resampler struct {
 	step   float64   // input samples for each output sample
 	margin int       // taps on each side
 	taps   []float32 // [phases+1][2*margin]
 }
 
-// NewResampler returns the resampler from one rate to another.
-func NewResampler(fromHz, toHz float64) *Resampler {
+// NewResampler returns a resampler that is flat to 0.46 of the lower rate.
+func NewResampler(fromHz, toHz float64) *Resampler { return newResampler(fromHz, toHz, 32) }
+
+// NewSharpResampler returns a slower one that is flat to 0.477, as 106 resource blocks at 20 MS/s need.
+func NewSharpResampler(fromHz, toHz float64) *Resampler { return newResampler(fromHz, toHz, 50) }
+
+// newResampler takes the filter's reach on each side, in samples of the lower rate.
+func newResampler(fromHz, toHz, zeroCrossings float64) *Resampler {
 	step := fromHz / toHz
 	stretch := max(1, step)
 	margin := int(math.Ceil(zeroCrossings * stretch))

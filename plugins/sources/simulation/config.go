@@ -1,9 +1,11 @@
 package simulation
 
 import (
+	"encoding/json"
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -11,7 +13,9 @@ import (
 
 // config mirrors schema.cue, which holds the defaults, bounds and docs.
 type config struct {
+	Preset        string
 	Samples       int64
+	Waveforms     int
 	Days, Sets    int
 	Payload       string
 	SNRDB         interval
@@ -27,6 +31,53 @@ type config struct {
 		GapUs     float64
 	}
 	Hardware hardware
+}
+
+func decodeConfig(raw sdk.Config) (config, error) {
+	var c config
+	var fields map[string]any
+	for _, into := range []any{&c, &fields} {
+		if err := raw.Decode(into); err != nil {
+			return c, err
+		}
+	}
+	if err := checkPresetTakes(c.Preset, fields); err != nil {
+		return c, err
+	}
+	return c, c.check()
+}
+
+// presetFields lists the fields that only some presets take. The schema leaves them out under the others,
+// so one that is there was written by the user.
+var presetFields = []struct {
+	path    string
+	presets []string
+}{
+	{"waveforms", []string{"tgax", "bench"}},
+	{"days", []string{"powder"}},
+	{"sets", []string{"powder"}},
+	{"payload", []string{"powder"}},
+	{"delaySpreadNs", []string{"powder"}},
+	{"wifi.ratesMbps", []string{"powder"}},
+	{"hardware", []string{"powder", "bench"}},
+}
+
+func checkPresetTakes(preset string, fields map[string]any) error {
+	for _, field := range presetFields {
+		var value any = fields
+		for name := range strings.SplitSeq(field.path, ".") {
+			parent, _ := value.(map[string]any)
+			value = parent[name]
+		}
+		if value != nil && !slices.Contains(field.presets, preset) {
+			return sdk.ConfigErrorf(field.path, `the preset %q has no use for this field; remove it, or set preset to "%s"`,
+				preset, strings.Join(field.presets, `" or "`))
+		}
+	}
+	if _, isRange := fields["snrDB"].(map[string]any); isRange && preset != "powder" {
+		return sdk.ConfigErrorf("snrDB", "the preset %q has one SNR, not a range; give a number, as in snrDB: 10", preset)
+	}
+	return nil
 }
 
 // check refuses what the schema's bounds cannot.
@@ -45,6 +96,13 @@ func (c config) check() error {
 				"min (%g) is above max (%g): set both, to the same number for a fixed value", field.Min, field.Max)
 		}
 	}
+	if c.Preset == "powder" {
+		return c.checkWiFiRates()
+	}
+	return c.checkIndoorSize()
+}
+
+func (c config) checkWiFiRates() error {
 	if len(c.WiFi.RatesMbps) == 0 {
 		return sdk.ConfigErrorf("wifi.ratesMbps", "the list is empty: name at least one rate, or leave the field out for all eight")
 	}
@@ -58,6 +116,15 @@ func (c config) check() error {
 
 // interval is a range to draw from.
 type interval struct{ Min, Max float64 }
+
+// UnmarshalJSON takes {min, max}, or one number for both.
+func (i *interval) UnmarshalJSON(data []byte) error {
+	if json.Unmarshal(data, &i.Min) == nil {
+		i.Max = i.Min
+		return nil
+	}
+	return json.Unmarshal(data, (*struct{ Min, Max float64 })(i))
+}
 
 func within(limit float64) interval { return interval{-limit, limit} }
 

@@ -3,7 +3,6 @@ package simulation
 import (
 	"math"
 	"math/cmplx"
-	"math/rand/v2"
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/channel"
 	"rf-exp.example/rf-exp.git/sdk/random"
@@ -26,12 +25,14 @@ const dailyClockDrift = 0.05
 
 // radio returns the named radio as it is on a day. Only its clock changes between days.
 func (h hardware) radio(seed uint64, name string, day int) channel.Radio {
-	radio := h.draw(random.New(seed, "radio "+name))
+	radio := h.draw(seed, name)
 	radio.ClockErrorPPM += within(dailyClockDrift * h.ClockPPM).draw(random.New(seed, "clock "+name, day))
 	return radio
 }
 
-func (h hardware) draw(rng *rand.Rand) channel.Radio {
+// draw returns the named radio.
+func (h hardware) draw(seed uint64, name string) channel.Radio {
+	rng := random.New(seed, "radio "+name)
 	return channel.Radio{
 		IQ:            channel.IQImbalance{GainDB: within(h.IQGainDB).draw(rng), PhaseDeg: within(h.IQPhaseDeg).draw(rng)},
 		Leakage:       cmplx.Rect(channel.Amplitude(h.LeakageDBc.draw(rng)), within(math.Pi).draw(rng)),

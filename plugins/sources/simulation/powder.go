@@ -2,9 +2,12 @@ package simulation
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"strconv"
 
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/cellular"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/channel"
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
 	"rf-exp.example/rf-exp.git/sdk/random"
 )
@@ -12,6 +15,7 @@ import (
 const (
 	powderCarrierHz      = 2_685_000_000
 	powderResourceBlocks = 25
+	powderControlFormat  = 3
 	powderWiFiWidthHz    = 5e6
 	// powderNoiseRMS is about that of the real recordings. The noise is the receiver's own, so it stays
 	// the same, and the signal's level follows the SNR.
@@ -20,31 +24,66 @@ const (
 
 var powderSites = []string{"bes", "browning", "honors", "meb"}
 
-// powderScene lists the recordings of the preset "powder". Every draw is named after what it belongs to,
-// so that more days or sets leave the other recordings as they were.
-func powderScene(c config, seed uint64) []take {
-	var takes []take
-	for _, p := range []protocol{
-		c.lteProtocol(powderResourceBlocks),
-		c.nrProtocol(powderResourceBlocks, powderCarrierHz),
-		c.wifiProtocol(powderWiFiWidthHz),
-	} {
+// loopedProtocol is a kind of signal that is sent round and round.
+type loopedProtocol struct {
+	// prefix starts a recording's name.
+	prefix, label string
+	sampleRateHz  float64
+	// loop draws 10 ms of the signal, at unit power under full load.
+	loop func(rng *rand.Rand) []complex128
+}
+
+func (c config) powderProtocols() []loopedProtocol {
+	const loopsPerSecond = 100
+	cellularRateHz := cellular.SampleRateHz(powderResourceBlocks)
+	station := wifi.Traffic{RatesMbps: c.WiFi.RatesMbps, GapSamples: c.wifiGapSamples(powderWiFiWidthHz)}
+	return []loopedProtocol{
+		{"4G", "4G", cellularRateHz, func(rng *rand.Rand) []complex128 {
+			return c.drawLTE(powderResourceBlocks, powderControlFormat, rng).Subframes(0, cellular.Subframes, rng)
+		}},
+		{"5G", "5G NR", cellularRateHz, func(rng *rand.Rand) []complex128 {
+			return c.drawNR(powderResourceBlocks, powderCarrierHz, rng).Subframes(0, cellular.Subframes, rng)
+		}},
+		{"WiFi", "802.11a", powderWiFiWidthHz, func(rng *rand.Rand) []complex128 {
+			return station.Loop(powderWiFiWidthHz/loopsPerSecond, rng)
+		}},
+	}
+}
+
+// powderScene plans the preset "powder". Every draw is named after what it belongs to, so that more days
+// or sets leave the other recordings as they were.
+func powderScene(c config, seed uint64) *scene {
+	s := newScene()
+	for _, p := range c.powderProtocols() {
 		for day := 1; day <= c.Days; day++ {
 			for _, site := range powderSites {
 				link := powderLink(c, seed, site, day)
 				link.SampleRateHz = p.sampleRateHz
 				for set := 1; set <= c.Sets; set++ {
-					takes = append(takes, take{
-						name:     fmt.Sprintf("%s_Day_%d_%s_s%d", p.prefix, day, site, set),
-						labels:   sdk.Labels{"protocol": p.label, "transmitter": site, "day": strconv.Itoa(day), "set": strconv.Itoa(set)},
-						protocol: p,
-						link:     link,
-					})
+					name := fmt.Sprintf("%s_Day_%d_%s_s%d", p.prefix, day, site, set)
+					s.add(sdk.Recording{
+						Name:         name,
+						Samples:      c.Samples,
+						Streams:      1,
+						SampleRateHz: p.sampleRateHz,
+						CenterHz:     powderCarrierHz,
+						Labels:       sdk.Labels{"protocol": p.label, "transmitter": site, "day": strconv.Itoa(day), "set": strconv.Itoa(set)},
+					}, func() signal { return p.receive(c, link, name, seed) })
 				}
 			}
 		}
 	}
-	return takes
+	return s
+}
+
+// receive makes the named recording. Its link already holds the SNR.
+func (p loopedProtocol) receive(c config, link channel.Link, name string, seed uint64) signal {
+	payloadOwner := name
+	if c.Payload == "shared" {
+		payloadOwner = p.label
+	}
+	reception := link.Receive(p.loop(random.New(seed, "payload "+payloadOwner)), random.Seed(seed, "reception "+name))
+	return func(out []float32, offset int64, _ float64) { reception.Read(out, offset) }
 }
 
 // powderLink is what all recordings from a site share on a day, whatever their protocol.

@@ -15,23 +15,28 @@ import (
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/radiotest"
 	"rf-exp.example/rf-exp.git/sdk"
-	"rf-exp.example/rf-exp.git/sdk/random"
 )
 
-// tryOpen fills in the schema's defaults around the given CUE fields, as the runner does.
-func tryOpen(t testing.TB, fields string, seed uint64) (sdk.Collection, error) {
+// request fills in the schema's defaults around the given CUE fields, as the runner does.
+func request(t testing.TB, fields string, seed uint64) sdk.OpenRequest {
 	t.Helper()
 	value := cuecontext.New().CompileString(schema + "\nconfig: #Config & {" + fields + "}")
 	config, err := value.LookupPath(cue.ParsePath("config")).MarshalJSON()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Plugin.Source.Open(t.Context(), sdk.OpenRequest{Config: config, Seed: seed})
+	return sdk.OpenRequest{Config: config, Seed: seed}
 }
 
+// open uses a source of its own, which has made nothing yet.
 func open(t testing.TB, fields string, seed uint64) sdk.Collection {
 	t.Helper()
-	c, err := tryOpen(t, fields, seed)
+	return reopen(t, &source{}, fields, seed)
+}
+
+func reopen(t testing.TB, s *source, fields string, seed uint64) sdk.Collection {
+	t.Helper()
+	c, err := s.Open(t.Context(), request(t, fields, seed))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +47,7 @@ func readSpans(t testing.TB, c sdk.Collection, spans ...sdk.Span) []float32 {
 	t.Helper()
 	values := 0
 	for _, span := range spans {
-		values += 2 * int(span.Samples)
+		values += 2 * int(span.Samples) * c.Recordings[span.Recording].Streams
 	}
 	out := make([]float32, values)
 	if err := c.Reader.Read(t.Context(), sdk.ReadRequest{Spans: spans, Out: out}); err != nil {
@@ -82,12 +87,16 @@ func TestDefaultsDescribePOWDER(t *testing.T) {
 
 func TestSamplesDoNotDependOnHowReadsAreCut(t *testing.T) {
 	const fields = "samples: 5300000, days: 1, sets: 1"
-	whole, cut := open(t, fields, 1), open(t, fields, 1)
+	checkCuts(t, open(t, fields, 1), open(t, fields, 1), 100_000)
+}
+
+// checkCuts reads random spans of the first twelve recordings, at once from whole and in pieces from cut.
+func checkCuts(t *testing.T, whole, cut sdk.Collection, longest int32) {
 	rapid.Check(t, func(r *rapid.T) {
 		span := sdk.Span{
 			Recording: rapid.Int32Range(0, 11).Draw(r, "recording"),
-			Offset:    rapid.Int64Range(0, 5_200_000).Draw(r, "offset"),
-			Samples:   rapid.Int32Range(0, 100_000).Draw(r, "samples"),
+			Offset:    rapid.Int64Range(0, whole.Recordings[0].Samples-int64(longest)).Draw(r, "offset"),
+			Samples:   rapid.Int32Range(0, longest).Draw(r, "samples"),
 		}
 		var pieces []sdk.Span
 		rest := span
@@ -135,16 +144,57 @@ func TestWhatChangesARecording(t *testing.T) {
 	radiotest.Equal(t, "unchanged by the collection's size", same(open(t, "days: 3, sets: 2, samples: 1000", 1), "5G"), true)
 }
 
+func TestOneSNRIsARangeOfOne(t *testing.T) {
+	plain, ranged := open(t, "snrDB: 10", 1), open(t, "snrDB: {min: 10, max: 10}", 1)
+	radiotest.Equal(t, "same samples", slices.Equal(read(t, plain, "4G_Day_1_bes_s1", 100), read(t, ranged, "4G_Day_1_bes_s1", 100)), true)
+}
+
+func TestASceneIsKeptUntilItsSignalsWouldChange(t *testing.T) {
+	const small = `preset: "tgax", waveforms: 1, samples: 100, `
+	var s source
+	var before *scene
+	for _, step := range []struct {
+		fields string
+		seed   uint64
+		kept   bool
+	}{
+		{small, 1, false},
+		{small, 1, true},
+		{small + "snrDB: -5", 1, true},
+		{small, 2, false},
+		{small + "cellular: load: 0.5", 2, false},
+		{"snrDB: 10", 2, false},
+		{"snrDB: 10", 2, true},
+		{"snrDB: 11", 2, false},
+	} {
+		c, first := reopen(t, &s, step.fields, step.seed), sdk.Span{Samples: 100}
+		radiotest.Equal(t, "scene kept for "+step.fields, s.scene == before, step.kept)
+		radiotest.Equal(t, "as from a fresh source", slices.Equal(readSpans(t, c, first), readSpans(t, open(t, step.fields, step.seed), first)), true)
+		before = s.scene
+	}
+}
+
 func TestBadConfigurationNamesItsField(t *testing.T) {
 	for fields, path := range map[string]string{
-		"snrDB: min: 30":                  "snrDB",
-		"hardware: leakageDBc: max: -60":  "hardware.leakageDBc",
-		"hardware: phaseNoiseDeg: max: 0": "hardware.phaseNoiseDeg",
-		"hardware: backoffDB: min: 20":    "hardware.backoffDB",
-		"wifi: ratesMbps: [6, 7]":         "wifi.ratesMbps[1]",
-		"wifi: ratesMbps: []":             "wifi.ratesMbps",
+		"snrDB: min: 30":                                "snrDB",
+		"hardware: leakageDBc: max: -60":                "hardware.leakageDBc",
+		"hardware: phaseNoiseDeg: max: 0":               "hardware.phaseNoiseDeg",
+		"hardware: backoffDB: min: 20":                  "hardware.backoffDB",
+		"wifi: ratesMbps: [6, 7]":                       "wifi.ratesMbps[1]",
+		`waveforms: 10`:                                 "waveforms",
+		`preset: "tgax", days: 1`:                       "days",
+		`preset: "tgax", sets: 1`:                       "sets",
+		`preset: "tgax", hardware: clockPPM: 0`:         "hardware",
+		`preset: "tgax", snrDB: {min: 0, max: 5}`:       "snrDB",
+		`preset: "tgax", waveforms: 2`:                  "samples",
+		`preset: "tgax", samples: 1000000`:              "samples",
+		`preset: "bench", payload: "own"`:               "payload",
+		`preset: "bench", delaySpreadNs: 0`:             "delaySpreadNs",
+		`preset: "bench", wifi: ratesMbps: [6]`:         "wifi.ratesMbps",
+		`preset: "bench", hardware: backoffDB: min: 20`: "hardware.backoffDB",
+		"wifi: ratesMbps: []":                           "wifi.ratesMbps",
 	} {
-		_, err := tryOpen(t, fields, 1)
+		_, err := new(source).Open(t.Context(), request(t, fields, 1))
 		if bad, ok := errors.AsType[*sdk.ConfigError](err); !ok || bad.Path != path {
 			t.Errorf("%s: got %v, want a ConfigError at %s", fields, err, path)
 		}
@@ -169,36 +219,4 @@ func TestBadReadsAreRefused(t *testing.T) {
 	if err := c.Reader.Read(cancelled, sdk.ReadRequest{Spans: []sdk.Span{{}}}); !errors.Is(err, context.Canceled) {
 		t.Errorf("after cancellation: got %v", err)
 	}
-}
-
-// touchAll reads one sample of every recording, which makes all waveforms.
-func touchAll(b *testing.B, c sdk.Collection) {
-	spans := make([]sdk.Span, len(c.Recordings))
-	for i := range spans {
-		spans[i] = sdk.Span{Recording: int32(i), Samples: 1}
-	}
-	readSpans(b, c, spans...)
-}
-
-func BenchmarkMakeAllWaveforms(b *testing.B) {
-	for b.Loop() {
-		touchAll(b, open(b, "", 1))
-	}
-}
-
-func BenchmarkReadTrainingBatch(b *testing.B) {
-	const windows, samples = 256, 1024
-	c := open(b, "samples: 5300000", 1)
-	touchAll(b, c)
-	rng := random.New(1, "windows")
-	req := sdk.ReadRequest{Spans: make([]sdk.Span, windows), Out: make([]float32, 2*windows*samples)}
-	for b.Loop() {
-		for i := range req.Spans {
-			req.Spans[i] = sdk.Span{Recording: rng.Int32N(120), Offset: rng.Int64N(5_300_000 - samples), Samples: samples}
-		}
-		if err := c.Reader.Read(b.Context(), req); err != nil {
-			b.Fatal(err)
-		}
-	}
-	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*windows*samples), "ns/sample")
 }

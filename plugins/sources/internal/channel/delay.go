@@ -20,21 +20,11 @@ type delayFilter [delayTaps]float32
 // delayFilters holds the least-squares filter for each fraction step/delaySteps of a sample. With so few
 // taps, that is closer than a windowed sinc.
 var delayFilters = sync.OnceValue(func() *[delaySteps]delayFilter {
-	correlation := func(lag float64) float64 {
-		if lag == 0 {
-			return 1
-		}
-		return math.Sin(math.Pi*delayBand*lag) / (math.Pi * delayBand * lag)
+	positions := make([]float64, delaySteps)
+	for step := range positions {
+		positions[step] = delayTaps/2 - 1 + float64(step)/delaySteps
 	}
-	amongTaps, withTarget := mat.NewDense(delayTaps, delayTaps, nil), mat.NewDense(delayTaps, delaySteps, nil)
-	amongTaps.Apply(func(a, b int, _ float64) float64 { return correlation(float64(a - b)) }, amongTaps)
-	withTarget.Apply(func(tap, step int, _ float64) float64 {
-		return correlation(delayTaps/2 - 1 + float64(step)/delaySteps - float64(tap))
-	}, withTarget)
-	var weights mat.Dense
-	if err := weights.Solve(amongTaps, withTarget); err != nil {
-		panic(err) // The matrix is a constant, and well conditioned.
-	}
+	weights := fitInterpolators(delayTaps, delayBand, positions)
 	var filters [delaySteps]delayFilter
 	for step := range filters {
 		for tap := range delayTaps {
@@ -43,6 +33,25 @@ var delayFilters = sync.OnceValue(func() *[delaySteps]delayFilter {
 	}
 	return &filters
 })
+
+// fitInterpolators returns, a column for each position, the weights with which the samples 0..taps−1
+// best estimate the signal there, if it fills the given share of the sampled band evenly.
+func fitInterpolators(taps int, band float64, positions []float64) *mat.Dense {
+	correlation := func(lag float64) float64 {
+		if lag == 0 {
+			return 1
+		}
+		return math.Sin(math.Pi*band*lag) / (math.Pi * band * lag)
+	}
+	amongTaps, withTarget := mat.NewDense(taps, taps, nil), mat.NewDense(taps, len(positions), nil)
+	amongTaps.Apply(func(a, b int, _ float64) float64 { return correlation(float64(a - b)) }, amongTaps)
+	withTarget.Apply(func(tap, i int, _ float64) float64 { return correlation(positions[i] - float64(tap)) }, withTarget)
+	var weights mat.Dense
+	if err := weights.Solve(amongTaps, withTarget); err != nil {
+		panic(err) // Callers give constants for which the matrix is well conditioned.
+	}
+	return &weights
+}
 
 // apply sets out[n] to Σ f[tap]·x[n+tap], where both slices hold I and Q in turn.
 func (f *delayFilter) apply(out, x []float32) {

@@ -18,6 +18,11 @@ type Radio struct {
 	ClockErrorPPM float64
 }
 
+// clockErrorAt is the share by which the radio's clock runs fast, as a receiver sees it.
+func (r Radio) clockErrorAt(receiver Radio) float64 {
+	return (r.ClockErrorPPM - receiver.ClockErrorPPM) / 1e6
+}
+
 // transmit passes a loop through the radio's faults in place, all but its clock error.
 func (r Radio) transmit(loop []complex128, sampleRateHz float64, rng *rand.Rand) {
 	toI, toQ := r.IQ.qBranch()
@@ -26,6 +31,17 @@ func (r Radio) transmit(loop []complex128, sampleRateHz float64, rng *rand.Rand)
 	}
 	r.PhaseNoise.apply(loop, sampleRateHz, rng)
 	r.Amplifier.apply(loop)
+}
+
+// mixer is a receiver's I/Q imbalance and leakage, ready for the hot path.
+type mixer struct{ qBranch, leakage iq }
+
+func (r Radio) mixer(signalRMS float64) mixer {
+	return mixer{toIQ(complex(r.IQ.qBranch())), toIQ(r.Leakage * complex(signalRMS, 0))}
+}
+
+func (m mixer) apply(x iq) (i, q float32) {
+	return x.i + x.q*m.qBranch.i + m.leakage.i, x.q*m.qBranch.q + m.leakage.q
 }
 
 // IQImbalance is the error of a mixer's Q branch against its I branch: I + jQ becomes I + j·g·e^(jφ)·Q.

@@ -1,8 +1,8 @@
-// Package channel carries a looped waveform from a transmitter to a receiver.
+// Package channel carries a waveform from a transmitter to receivers. A [Link] plays a loop to one
+// antenna without end, and an [Array] carries a finite waveform across a room to several.
 //
-// What repeats with the loop is worked out once, by [Link.Receive]: the transmitter's faults, multipath,
-// the receiver's filter and its phase noise. What does not is added by [Reception.Read], as a function
-// of the sample's index: clock and carrier offset, noise, and then the receiver's mixer.
+// Both work out once what they can. The rest, noise above all, is added on each read as a function of
+// the sample's index.
 package channel
 
 import (
@@ -17,7 +17,10 @@ import (
 // oversampling gives the amplifier's distortion room beside the signal, where the receiver filters it out.
 const oversampling = 2
 
-// Link is everything between a waveform and one antenna's samples.
+// Link is everything between a looped waveform and one antenna's samples.
+//
+// [Link.Receive] applies what repeats with the loop: the transmitter's faults, multipath, the receiver's
+// filter and its phase noise. [Reception.Read] adds clock and carrier offset, noise, and the receiver's mixer.
 type Link struct {
 	Transmitter, Receiver Radio
 	Paths                 Multipath

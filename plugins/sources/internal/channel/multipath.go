@@ -44,10 +44,14 @@ func (p Profile) Draw(rng *rand.Rand) Multipath {
 	}
 	paths := make(Multipath, len(p))
 	for i, tap := range p {
-		deviation := Amplitude(tap.PowerDB) / math.Sqrt(2*total)
-		paths[i] = Path{tap.DelayS, complex(deviation*rng.NormFloat64(), deviation*rng.NormFloat64())}
+		paths[i] = Path{tap.DelayS, rayleigh(Amplitude(tap.PowerDB)/math.Sqrt(2*total), rng)}
 	}
 	return paths
+}
+
+// rayleigh draws a gain whose I and Q each have the given standard deviation.
+func rayleigh(deviation float64, rng *rand.Rand) complex128 {
+	return complex(deviation*rng.NormFloat64(), deviation*rng.NormFloat64())
 }
 
 // filter multiplies a spectrum by the channel's response. Its bins ascend, with 0 Hz at len(bins)/2.

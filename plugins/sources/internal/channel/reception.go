@@ -23,11 +23,11 @@ type Reception struct {
 	noiseSeed uint64
 	noiseRMS  float32
 
-	qBranch, leakage iq
+	mixer mixer
 }
 
 func (l Link) newReception(loop []complex128, rng *rand.Rand) *Reception {
-	clockError := (l.Transmitter.ClockErrorPPM - l.Receiver.ClockErrorPPM) / 1e6
+	clockError := l.Transmitter.clockErrorAt(l.Receiver)
 	r := &Reception{
 		loop:           make([]float32, 2*(len(loop)+blockSamples+delayTaps)),
 		period:         int64(len(loop)),
@@ -37,8 +37,7 @@ func (l Link) newReception(loop []complex128, rng *rand.Rand) *Reception {
 		turnsPerSample: clockError * l.CarrierHz / l.SampleRateHz,
 		noiseSeed:      rng.Uint64(),
 		noiseRMS:       float32(l.NoiseRMS),
-		qBranch:        toIQ(complex(l.Receiver.IQ.qBranch())),
-		leakage:        toIQ(l.Receiver.Leakage * complex(l.SignalRMS, 0)),
+		mixer:          l.Receiver.mixer(l.SignalRMS),
 	}
 	for n := range len(r.loop) / 2 {
 		x := toIQ(loop[n%len(loop)])
@@ -73,10 +72,10 @@ func (r *Reception) resample(out []float32, block int64, skipped int) {
 // mix turns the signal by the carrier offset, adds the noise, and passes both through the receiver's mixer.
 func (r *Reception) mix(signal []float32, noise []iq, block int64, skipped int) {
 	carrier := phasor(r.startTurns + float64(block)*r.turnsPerSample)
-	qBranch, leakage := r.qBranch, r.leakage
+	mixer := r.mixer
 	for n, turn := range r.inBlock[skipped:][:len(noise)] {
 		pair := signal[2*n : 2*n+2 : 2*n+2]
 		x := iq{pair[0], pair[1]}.times(carrier.times(turn)).plus(noise[n])
-		pair[0], pair[1] = x.i+x.q*qBranch.i+leakage.i, x.q*qBranch.q+leakage.q
+		pair[0], pair[1] = mixer.apply(x)
 	}
 }

@@ -15,12 +15,13 @@ const (
 	FrameNumbers = 1024
 )
 
-// Cell describes one frame of one cell.
+// Cell describes one cell.
 type Cell struct {
 	ID int
 	// ResourceBlocks is 6, 15, 25, 50, 75 or 100.
 	ResourceBlocks int
-	FrameNumber    int
+	// FrameNumber is that of the frame that starts with subframe 0.
+	FrameNumber int
 	// ControlFormat is the CFI, 1 to 3.
 	ControlFormat int
 	// PHICHResource is 0 to 3, for Ng = 1/6, 1/2, 1 and 2.
@@ -30,16 +31,18 @@ type Cell struct {
 	Traffic        cellular.Traffic
 }
 
-// Frame returns 10 ms at [cellular.SampleRateHz], of about unit power at full load.
-func (c Cell) Frame(rng *rand.Rand) []complex128 {
-	return c.grid(rng).Modulate(cellular.EmptyCenter)
+// Subframes returns so many milliseconds from subframe first on, at [cellular.SampleRateHz] and of about
+// unit power at full load. Subframe 10 starts the next frame.
+func (c Cell) Subframes(first, count int, rng *rand.Rand) []complex128 {
+	return c.grid(first, count, rng).Modulate(cellular.EmptyCenter)
 }
 
 // grid lays the data first, and then over it everything that the data must avoid.
-func (c Cell) grid(rng *rand.Rand) cellular.Grid {
-	frame := cellular.NewGrid(cellular.Subframes*cellular.SubframeSymbols, c.ResourceBlocks)
-	for subframe := range cellular.Subframes {
-		g := frame.Subframe(subframe)
+func (c Cell) grid(first, count int, rng *rand.Rand) cellular.Grid {
+	all, firstFrame := cellular.NewGrid(count*cellular.SubframeSymbols, c.ResourceBlocks), c.FrameNumber
+	for i := range count {
+		g, subframe := all.Subframe(i), (first+i)%cellular.Subframes
+		c.FrameNumber = (firstFrame + (first+i)/cellular.Subframes) % FrameNumbers
 		if subframe != 5 || !c.EmptySubframe5 {
 			c.Traffic.Schedule(g[c.controlSymbols():], rng)
 		}
@@ -53,7 +56,7 @@ func (c Cell) grid(rng *rand.Rand) cellular.Grid {
 		c.putPDCCH(g, rng)
 		c.putCRS(g, subframe)
 	}
-	return frame
+	return all
 }
 
 func (c Cell) rows() int { return c.ResourceBlocks * cellular.BlockRows }

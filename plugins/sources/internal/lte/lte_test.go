@@ -40,7 +40,7 @@ func TestKnownAnswersOfCell1(t *testing.T) {
 	} {
 		t.Run(fmt.Sprint(want.blocks, " blocks"), func(t *testing.T) {
 			c := Cell{ID: 1, ResourceBlocks: want.blocks, ControlFormat: want.controlFormat, EmptySubframe5: true}
-			idle := c.grid(random.New(1, "data"))
+			idle := c.grid(0, cellular.Subframes, random.New(1, "data"))
 			radiotest.Equal(t, "CRS", radiotest.Quadrants(idle[0][1:], 6), want.crs)
 			radiotest.Equal(t, "PBCH", radiotest.Hex(c.pbchBits(c.masterInformation())[:64]), want.pbch)
 			radiotest.Equal(t, "PCFICH", [4]reg(c.pcfichREGs()), want.pcfich)
@@ -48,7 +48,7 @@ func TestKnownAnswersOfCell1(t *testing.T) {
 
 			added := func(traffic cellular.Traffic, subframe int) int {
 				c.Traffic = traffic
-				return usedCells(c.grid(random.New(1, "data")).Subframe(subframe)) - usedCells(idle.Subframe(subframe))
+				return usedCells(c.grid(0, cellular.Subframes, random.New(1, "data")).Subframe(subframe)) - usedCells(idle.Subframe(subframe))
 			}
 			data := cellular.Traffic{Load: 1, Modulation: cellular.QAM64}
 			radiotest.Equal(t, "data cells in subframe 0", added(data, 0), want.firstCells)
@@ -59,6 +59,13 @@ func TestKnownAnswersOfCell1(t *testing.T) {
 			radiotest.Equal(t, "data cells at a fifth of the load", added(data, 1), want.ordinaryCells/5)
 		})
 	}
+}
+
+func TestSubframesRunOnIntoTheNextFrame(t *testing.T) {
+	c := Cell{ID: 1, ResourceBlocks: 100, FrameNumber: FrameNumbers - 1, ControlFormat: 2}
+	got := c.Subframes(9, 3, random.New(1, "data"))
+	c.FrameNumber = 0
+	radiotest.Equal(t, "subframes 10 and 11 start frame 0", slices.Equal(got[30720:], c.Subframes(0, 2, random.New(1, "data"))), true)
 }
 
 func usedCells(g cellular.Grid) int {

@@ -16,7 +16,7 @@ import (
 // CellIDs counts the values of [Cell.ID].
 const CellIDs = 1008
 
-// Cell describes one frame of one cell.
+// Cell describes one cell.
 type Cell struct {
 	ID int
 	// ResourceBlocks is at least 20, the width of a synchronisation block.
@@ -31,22 +31,28 @@ type Cell struct {
 	Traffic   cellular.Traffic
 }
 
-// Frame returns 10 ms at [cellular.SampleRateHz], of about unit power at full load.
-func (c Cell) Frame(rng *rand.Rand) []complex128 {
-	frame := c.grid(rng)
-	c.compensatePhase(frame)
-	return frame.Modulate(cellular.UsedCenter)
+// Subframes returns so many milliseconds from subframe first on, at [cellular.SampleRateHz] and of about
+// unit power at full load. Subframe 10 starts the next frame.
+func (c Cell) Subframes(first, count int, rng *rand.Rand) []complex128 {
+	g := c.grid(first, count, rng)
+	c.compensatePhase(g)
+	return g.Modulate(cellular.UsedCenter)
 }
 
 // grid lays the data first, and the synchronisation blocks over it. At 15 kHz a slot is a subframe.
-func (c Cell) grid(rng *rand.Rand) cellular.Grid {
-	frame := cellular.NewGrid(cellular.Subframes*cellular.SubframeSymbols, c.ResourceBlocks)
-	for slot := range cellular.Subframes {
-		c.putCORESET(frame.Subframe(slot), slot, rng)
-		c.putPDSCH(frame.Subframe(slot), slot, rng)
+func (c Cell) grid(first, count int, rng *rand.Rand) cellular.Grid {
+	g := cellular.NewGrid(count*cellular.SubframeSymbols, c.ResourceBlocks)
+	for i := range count {
+		slot := (first + i) % cellular.Subframes
+		c.putCORESET(g.Subframe(i), slot, rng)
+		c.putPDSCH(g.Subframe(i), slot, rng)
 	}
-	c.putSyncBurst(frame, rng)
-	return frame
+	for i := range count {
+		if slot := (first + i) % cellular.Subframes; slot < syncSlots {
+			c.putSyncBlocks(g.Subframe(i), slot, rng)
+		}
+	}
+	return g
 }
 
 // compensatePhase turns each symbol back by the carrier's phase at the end of its cyclic prefix (§5.4).

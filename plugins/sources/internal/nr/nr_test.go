@@ -24,7 +24,7 @@ func TestSyncSequences(t *testing.T) {
 }
 
 func TestReferenceSignals(t *testing.T) {
-	frame := Cell{ID: 1, ResourceBlocks: 106, CDMGroups: 1, Traffic: fullLoad}.grid(random.New(1, "data"))
+	frame := Cell{ID: 1, ResourceBlocks: 106, CDMGroups: 1, Traffic: fullLoad}.grid(0, 4, random.New(1, "data"))
 	radiotest.Equal(t, "PBCH", radiotest.Quadrants(frame[3][6*106-120+1:], 4), "++ ++ -- -+ +- --")
 	radiotest.Equal(t, "PDSCH", radiotest.Quadrants(frame[2], 2), "++ ++ -- -+ ++ ++")
 
@@ -38,7 +38,7 @@ func TestReferenceLayoutsKeepThePowerLevel(t *testing.T) {
 		for groups, wantSparse := range map[int]string{1: "[]", 2: want} {
 			c := Cell{ResourceBlocks: 106, AdditionalDMRS: additional, CDMGroups: groups, Traffic: fullLoad}
 			var sparse []int
-			for l, symbol := range c.grid(random.New(1, "data")).Subframe(3) {
+			for l, symbol := range c.grid(0, 4, random.New(1, "data")).Subframe(3) {
 				radiotest.Near(t, fmt.Sprint("power of symbol ", l), radiotest.Power(symbol), 1, 0.08)
 				if symbol[1] == 0 {
 					sparse = append(sparse, l)
@@ -50,7 +50,7 @@ func TestReferenceLayoutsKeepThePowerLevel(t *testing.T) {
 }
 
 func TestDataAvoidsTheSyncBlocks(t *testing.T) {
-	frame := Cell{ResourceBlocks: 25, CDMGroups: 1, Traffic: fullLoad}.grid(random.New(1, "data"))
+	frame := Cell{ResourceBlocks: 25, CDMGroups: 1, Traffic: fullLoad}.grid(0, 4, random.New(1, "data"))
 	for _, first := range []int{2, 8, 16, 22} {
 		for l, want := range []int{127, 240, 127 + 96, 240} {
 			used := slices.DeleteFunc(slices.Clone(frame[first+l]), func(cell complex128) bool { return cell == 0 })
@@ -59,13 +59,20 @@ func TestDataAvoidsTheSyncBlocks(t *testing.T) {
 	}
 }
 
+func TestSubframesRunOnIntoTheNextFrame(t *testing.T) {
+	c := Cell{ID: 1, ResourceBlocks: 106, CDMGroups: 1, Traffic: fullLoad}
+	got := knownCells(func(seed uint64) cellular.Grid { return c.grid(9, 3, random.New(seed, "data")).Subframe(2) })
+	want := knownCells(func(seed uint64) cellular.Grid { return c.grid(0, 2, random.New(seed, "data")).Subframe(1) })
+	radiotest.Equal(t, "slot 11 has the known cells of slot 1", slices.EqualFunc(got, want, slices.Equal), true)
+}
+
 func TestPhaseCompensation(t *testing.T) {
 	for carrierHz, degrees := range map[int64][7]float64{
 		2_685_000_000: {225, 247.5, 270, 292.5, 315, 337.5, 0},
 		5_000_000_000: {120, 180, 240, 300, 0, 60, 120},
 	} {
 		demodulated := func(carrierHz int64) cellular.Grid {
-			x := Cell{ResourceBlocks: 25, CarrierHz: carrierHz, Traffic: fullLoad}.Frame(random.New(1, "data"))
+			x := Cell{ResourceBlocks: 25, CarrierHz: carrierHz, Traffic: fullLoad}.Subframes(0, 2, random.New(1, "data"))
 			return radiotest.Demodulate(x, 28, 25, cellular.UsedCenter)
 		}
 		plain := demodulated(0)

@@ -17,15 +17,18 @@ const (
 	pbchSideRows = 48
 )
 
-// putSyncBurst writes the four blocks of case A (TS 38.213 §4.1) in the middle of the carrier. No data
+// syncSlots counts the slots at the start of a frame that hold synchronisation blocks.
+const syncSlots = 2
+
+// putSyncBlocks writes a slot's two blocks of case A (TS 38.213 §4.1) in the middle of the carrier. No data
 // stays in a resource block that they touch.
-func (c Cell) putSyncBurst(frame cellular.Grid, rng *rand.Rand) {
-	rows := len(frame[0])
+func (c Cell) putSyncBlocks(g cellular.Grid, slot int, rng *rand.Rand) {
+	rows := len(g[0])
 	firstRow := (rows - ssbRows) / 2
 	untouched := firstRow - firstRow%cellular.BlockRows
-	for index, firstSymbol := range []int{2, 8, 16, 22} {
-		for l, values := range syncBlock(c.ID, index, rng) {
-			symbol := frame[firstSymbol+l]
+	for i, firstSymbol := range []int{2, 8} {
+		for l, values := range syncBlock(c.ID, 2*slot+i, rng) {
+			symbol := g[firstSymbol+l]
 			clear(symbol[untouched : rows-untouched])
 			copy(symbol[firstRow:], values)
 		}

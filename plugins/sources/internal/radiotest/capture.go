@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
@@ -46,10 +47,15 @@ func repositoryRoot(t *testing.T) string {
 }
 
 // Complex pairs up values that hold I and Q in turn.
-func Complex(values []float32) []complex128 {
-	x := make([]complex128, len(values)/2)
-	for n := range x {
-		x[n] = complex(float64(values[2*n]), float64(values[2*n+1]))
+func Complex(values []float32) []complex128 { return Streams(values, 1)[0] }
+
+// Streams parts values of the shape {samples, 2, streams}.
+func Streams(values []float32, streams int) [][]complex128 {
+	x := make([][]complex128, streams)
+	for sample := range slices.Chunk(values, 2*streams) {
+		for s := range x {
+			x[s] = append(x[s], complex(float64(sample[s]), float64(sample[streams+s])))
+		}
 	}
 	return x
 }

@@ -12,6 +12,14 @@ func appendBits(to []byte, value, n int) []byte {
 	return to
 }
 
+// appendOctets appends whole bytes, each with its lowest bit first.
+func appendOctets(to, octets []byte) []byte {
+	for _, octet := range octets {
+		to = appendBits(to, int(octet), 8)
+	}
+	return to
+}
+
 // scramble adds the sequence of x⁷ + x⁴ + 1 to data in place, from a state of 1 to 127 (§17.3.5.4).
 func scramble(data []byte, state int) []byte {
 	for i := range data {
@@ -39,8 +47,7 @@ func encode(data []byte, keep string) []byte {
 }
 
 // interleave spreads one symbol's coded bits over its tones and their bit positions (§17.3.5.6).
-func interleave(coded []byte, toneBits int) []byte {
-	const columns = 16
+func interleave(coded []byte, toneBits, columns int) []byte {
 	n, s := len(coded), max(1, toneBits/2)
 	spread := make([]byte, n)
 	for k, bit := range coded {

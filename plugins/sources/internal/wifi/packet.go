@@ -1,14 +1,9 @@
-// Package wifi makes 802.11a packets, exact to the bit. Clauses are those of IEEE 802.11a-1999.
-// The samples are the same at 5, 10 and 20 MHz: only the clock differs, and it equals the width.
+// Package wifi makes 802.11a and 802.11ac packets, exact to the bit. Clauses in §17 are those of
+// IEEE 802.11a-1999, and those in §22 of IEEE 802.11ac-2013. The sample rate equals the width.
+// 802.11a's samples are the same at 5, 10 and 20 MHz: only the clock differs.
 package wifi
 
-import (
-	"math"
-	"math/bits"
-	"slices"
-
-	"rf-exp.example/rf-exp.git/plugins/sources/internal/ofdm"
-)
+import "math/bits"
 
 // A packet is two training fields, the SIGNAL symbol, and data symbols. Lengths are in samples.
 const (
@@ -55,43 +50,25 @@ func (r rate) capacity(symbols int) int {
 	return (symbols*r.dataBits - serviceBits - tailBits) / 8
 }
 
-// packet is one PPDU.
+// packet is one 802.11a PPDU.
 type packet struct {
 	rate      rate
 	payload   []byte // 1 to 4095 bytes.
 	scrambler int    // 1 to 127.
 }
 
-// samples returns the packet at unit power. Each field fades in and out over one sample that it shares
-// with its neighbour (§17.3.2.4), so the packet ends with one sample more than its fields hold.
+// samples returns the packet at unit power, with one sample more than its fields hold.
 func (p packet) samples() []complex128 {
-	modulator := ofdm.NewModulator(fftSize, 1/math.Sqrt(usedTones))
-	x := make([]complex128, 1, 1+headerSamples+symbolSamples*p.rate.symbols(len(p.payload)))
-	add := func(tones []complex128, guard, samples int) {
-		edge := len(x) - 1
-		fading := x[edge]
-		x = modulator.Append(x[:edge], tones, guard, samples+1)
-		x[edge] = x[edge]/2 + fading
-		x[len(x)-1] /= 2
+	b := newBurst(signalBits(p.rate, len(p.payload)), headerSamples+symbolSamples*p.rate.symbols(len(p.payload)))
+	for _, points := range legacyTones.points(p.dataBits(), p.rate) {
+		b.addSymbol(points, 0)
 	}
-	add(shortTraining, 0, trainingSamples)
-	add(longTraining, 2*guardSamples, trainingSamples)
-
-	symbol := 0
-	addSymbols := func(data []byte, r rate) {
-		for coded := range slices.Chunk(encode(data, r.keep), dataTones*r.toneBits) {
-			add(symbolTones(interleave(coded, r.toneBits), r.toneBits, symbol), guardSamples, symbolSamples)
-			symbol++
-		}
-	}
-	addSymbols(p.signalBits(), rates[6])
-	addSymbols(p.dataBits(), p.rate)
-	return x
+	return b.samples
 }
 
 // signalBits gives the rate and the length, with even parity (§17.3.4).
-func (p packet) signalBits() []byte {
-	field := p.rate.signal | len(p.payload)<<5
+func signalBits(r rate, lengthBytes int) []byte {
+	field := r.signal | lengthBytes<<5
 	parity := bits.OnesCount(uint(field)) % 2
 	return appendBits(nil, field|parity<<17, 18+tailBits)
 }
@@ -99,9 +76,7 @@ func (p packet) signalBits() []byte {
 // dataBits pads the payload to whole symbols and scrambles all but the tail (§17.3.5.1 to §17.3.5.4).
 func (p packet) dataBits() []byte {
 	data := make([]byte, serviceBits, p.rate.symbols(len(p.payload))*p.rate.dataBits)
-	for _, octet := range p.payload {
-		data = appendBits(data, int(octet), 8)
-	}
+	data = appendOctets(data, p.payload)
 	tail := len(data)
 	data = scramble(data[:cap(data)], p.scrambler)
 	clear(data[tail : tail+tailBits])

@@ -31,17 +31,17 @@ func TestAnnexG(t *testing.T) {
 		rate rate
 		want string
 	}{
-		{p.signalBits(), rates[6], "b13000 d1a1023e7000 94d014832494"},
+		{signalBits(p.rate, len(payload)), rates[6], "b13000 d1a1023e7000 94d014832494"},
 		{p.dataBits(), p.rate, "6c19898f6821 2b08a1f09db5 77f0efc47300"},
 	} {
-		coded := encode(field.bits, field.rate.keep)[:dataTones*field.rate.toneBits]
-		got := fmt.Sprintf("%.12s %.12s %.12s", radiotest.Hex(field.bits), radiotest.Hex(coded), radiotest.Hex(interleave(coded, field.rate.toneBits)))
+		coded := encode(field.bits, field.rate.keep)[:legacyTones.dataTones*field.rate.toneBits]
+		got := fmt.Sprintf("%.12s %.12s %.12s", radiotest.Hex(field.bits), radiotest.Hex(coded), radiotest.Hex(interleave(coded, field.rate.toneBits, legacyTones.columns)))
 		radiotest.Equal(t, "plain, coded and interleaved", got, field.want)
 	}
 
 	x := p.samples()
 	radiotest.Equal(t, "samples", len(x), 881)
-	cmplxs.ScaleReal(math.Sqrt(usedTones)/fftSize, x)
+	cmplxs.ScaleReal(math.Sqrt(52)/fftSize, x)
 	for start, want := range map[int][]complex128{
 		0:   {0.023 + 0.023i, -0.132 + 0.002i, -0.013 - 0.079i, 0.143 - 0.013i, 0.092},
 		160: {-0.055 + 0.023i, 0.012 - 0.098i, 0.092 - 0.106i, -0.092 - 0.115i, -0.003 - 0.054i},
@@ -57,7 +57,7 @@ func TestAnnexG(t *testing.T) {
 func TestEveryRate(t *testing.T) {
 	for mbps, signal := range map[int]string{6: "d", 9: "f", 12: "5", 18: "7", 24: "9", 36: "b", 48: "1", 54: "3"} {
 		p := randomPacket(rates[mbps], 1000, random.New(1, "payload"))
-		radiotest.Equal(t, "RATE", radiotest.Hex(p.signalBits())[:1], signal)
+		radiotest.Equal(t, "RATE", radiotest.Hex(signalBits(p.rate, len(p.payload)))[:1], signal)
 		symbols := int(math.Ceil(8022 / float64(4*mbps))) // A symbol lasts 4 µs at 20 MHz.
 		x := p.samples()
 		radiotest.Equal(t, fmt.Sprint("samples at ", mbps), len(x), 401+80*symbols)
@@ -108,8 +108,8 @@ func TestHeadersMatchRealRadios(t *testing.T) {
 		likeness := func(mbps int) float64 {
 			gains := func(start int) []complex128 {
 				start -= guardSamples / 4 // Clear of the next symbol's earliest echo.
-				tones := radiotest.Tones(received[start:][:fftSize], edgeTone)
-				return cmplxs.MulConjTo(tones, tones, radiotest.Tones(header(mbps)[start:][:fftSize], edgeTone))
+				tones := radiotest.Tones(received[start:][:fftSize], 26)
+				return cmplxs.MulConjTo(tones, tones, radiotest.Tones(header(mbps)[start:][:fftSize], 26))
 			}
 			return radiotest.Correlation(gains(trainingSamples-fftSize), gains(trainingSamples+guardSamples))
 		}

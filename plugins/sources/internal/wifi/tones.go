@@ -1,13 +1,37 @@
 package wifi
 
-import "math"
-
-// Tone k of a symbol lies at index k + edgeTone.
-const (
-	edgeTone  = 26
-	usedTones = 2 * edgeTone
-	dataTones = 48
+import (
+	"math"
+	"slices"
 )
+
+// tonePlan is the layout of a symbol: its data tones, and the columns of their interleaver.
+type tonePlan struct{ dataTones, columns int }
+
+// The plans of 802.11a, and of 802.11ac at 20 MHz (§22.3.10.8).
+var (
+	legacyTones = tonePlan{48, 16}
+	vhtTones    = tonePlan{52, 13}
+)
+
+// pilots lie at k = −21, −7, 7 and 21 in both plans.
+var pilots = [...]complex128{1, 1, 1, -1}
+
+// gain scales a symbol to unit power.
+func (p tonePlan) gain() float64 { return 1 / math.Sqrt(float64(p.dataTones+len(pilots))) }
+
+// points codes, interleaves and maps data, and returns the values of each symbol's data tones.
+func (p tonePlan) points(data []byte, r rate) [][]complex128 {
+	var symbols [][]complex128
+	for coded := range slices.Chunk(encode(data, r.keep), p.dataTones*r.toneBits) {
+		points := make([]complex128, 0, p.dataTones)
+		for bits := range slices.Chunk(interleave(coded, r.toneBits, p.columns), r.toneBits) {
+			points = append(points, constellationPoint(bits))
+		}
+		symbols = append(symbols, points)
+	}
+	return symbols
+}
 
 // The training fields' tones, from k = −26 (§17.3.3).
 var (
@@ -31,19 +55,18 @@ func signedTones(signs string, amplitude complex128) []complex128 {
 	return tones
 }
 
-// symbolTones puts interleaved bits on the data tones of the given symbol, among its four pilots.
-func symbolTones(bits []byte, toneBits, symbol int) []complex128 {
-	pilot := complex(1-2*float64(pilotFlips[symbol%len(pilotFlips)]), 0)
-	tones := make([]complex128, usedTones+1)
+// symbolTones lays out the given symbol, with k = 0 in the middle. The pilots start at pilots[pilotShift].
+func symbolTones(points []complex128, symbol, pilotShift int) []complex128 {
+	polarity := complex(1-2*float64(pilotFlips[symbol%len(pilotFlips)]), 0)
+	tones := make([]complex128, len(points)+len(pilots)+1)
 	for i := range tones {
-		switch i - edgeTone {
+		switch i - len(tones)/2 {
 		case 0:
-		case -21, -7, 7:
-			tones[i] = pilot
-		case 21:
-			tones[i] = -pilot
+		case -21, -7, 7, 21:
+			tones[i] = polarity * pilots[pilotShift%len(pilots)]
+			pilotShift++
 		default:
-			tones[i], bits = constellationPoint(bits[:toneBits]), bits[toneBits:]
+			tones[i], points = points[0], points[1:]
 		}
 	}
 	return tones

@@ -15,7 +15,7 @@ const (
 // RatesMbps lists the eight rates, named by their speed at 20 MHz.
 func RatesMbps() []int { return slices.Sorted(maps.Keys(rates)) }
 
-// Traffic is a station that sends one packet after another.
+// Traffic is an 802.11a station that sends one packet after another.
 type Traffic struct {
 	// RatesMbps holds those of [RatesMbps] that each packet draws from.
 	RatesMbps []int
@@ -32,7 +32,7 @@ func (t Traffic) Loop(samples int, rng *rand.Rand) []complex128 {
 	loop := make([]complex128, samples)
 	for start, last := 0, false; !last; {
 		r := rates[t.RatesMbps[rng.IntN(len(t.RatesMbps))]]
-		payloadBytes := shortestPayloadBytes + rng.IntN(longestPayloadBytes-shortestPayloadBytes+1)
+		payloadBytes := drawPayloadBytes(rng)
 		next := start + overhead + r.symbols(payloadBytes)*symbolSamples
 		if last = samples-next < overhead+fewestSymbols*symbolSamples; last {
 			payloadBytes = r.capacity((samples - start - overhead) / symbolSamples)
@@ -45,10 +45,38 @@ func (t Traffic) Loop(samples int, rng *rand.Rand) []complex128 {
 	return loop
 }
 
+// VHTStream returns a stretch of 802.11ac packets with random payloads, at unit power while they last.
+// It starts anywhere in the first packet or in the gap that follows each.
+func VHTStream(samples, gapSamples int, rng *rand.Rand) []complex128 {
+	draw := func() []complex128 {
+		const wordBytes = 4 // An A-MPDU is made of whole words.
+		return vhtPacket{drawPayload(drawPayloadBytes(rng)/wordBytes*wordBytes, rng), drawScrambler(rng)}.samples()
+	}
+	gap := make([]complex128, gapSamples)
+	x := append(draw(), gap...)
+	x = slices.Grow(x[rng.IntN(len(x)):], samples)
+	for len(x) <= samples {
+		next := draw()
+		x[len(x)-1] += next[0] // Neighbours share a sample.
+		x = append(append(x, next[1:]...), gap...)
+	}
+	return x[:samples]
+}
+
 func randomPacket(r rate, payloadBytes int, rng *rand.Rand) packet {
+	return packet{rate: r, payload: drawPayload(payloadBytes, rng), scrambler: drawScrambler(rng)}
+}
+
+func drawPayloadBytes(rng *rand.Rand) int {
+	return shortestPayloadBytes + rng.IntN(longestPayloadBytes-shortestPayloadBytes+1)
+}
+
+func drawPayload(payloadBytes int, rng *rand.Rand) []byte {
 	payload := make([]byte, payloadBytes)
 	for i := range payload {
 		payload[i] = byte(rng.Uint64())
 	}
-	return packet{rate: r, payload: payload, scrambler: 1 + rng.IntN(127)}
+	return payload
 }
+
+func drawScrambler(rng *rand.Rand) int { return 1 + rng.IntN(127) }
