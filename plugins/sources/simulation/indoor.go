@@ -13,7 +13,10 @@ import (
 // so that a signal arrives at about unit power.
 var indoorLinks = map[string]channel.ArrayLink{
 	"tgax": {
-		Room:         channel.Room{Model: channel.ModelD, CarrierHz: 5e9, DistanceM: 3.8, Antennas: 6, SpacingM: channel.LightSpeed / 5e9 / 2},
+		Room: channel.Room{
+			Model: channel.ModelD, CarrierHz: 5e9, DistanceM: 3.8,
+			Antennas: 6, SpacingM: channel.LightSpeed / 5e9 / 2, // Half a wavelength.
+		},
 		SampleRateHz: 20e6,
 		GainDB:       58,
 	},

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// mostMakers bounds the memory in use on a machine with many cores: making a waveform takes about 25 MB.
+	// mostMakers bounds the memory in use on a machine with many cores: making 10 ms takes about 25 MB.
 	mostMakers = 4
 	// collectSamples is how much is made between two garbage collections. Left alone, the scratch of many
 	// waveforms would double the heap.

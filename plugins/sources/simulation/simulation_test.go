@@ -11,10 +11,10 @@ import (
 
 	"cuelang.org/go/cue"
 	"cuelang.org/go/cue/cuecontext"
-	"pgregory.net/rapid"
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/radiotest"
 	"rf-exp.example/rf-exp.git/sdk"
+	"rf-exp.example/rf-exp.git/sdk/random"
 )
 
 // request fills in the schema's defaults around the given CUE fields, as the runner does.
@@ -92,25 +92,27 @@ func TestSamplesDoNotDependOnHowReadsAreCut(t *testing.T) {
 
 // checkCuts reads random spans of the first twelve recordings, at once from whole and in pieces from cut.
 func checkCuts(t *testing.T, whole, cut sdk.Collection, longest int32) {
-	rapid.Check(t, func(r *rapid.T) {
+	t.Helper()
+	rng := random.New(1, "cuts")
+	for range 100 {
 		span := sdk.Span{
-			Recording: rapid.Int32Range(0, 11).Draw(r, "recording"),
-			Offset:    rapid.Int64Range(0, whole.Recordings[0].Samples-int64(longest)).Draw(r, "offset"),
-			Samples:   rapid.Int32Range(0, longest).Draw(r, "samples"),
+			Recording: rng.Int32N(12),
+			Offset:    rng.Int64N(whole.Recordings[0].Samples - int64(longest)),
+			Samples:   rng.Int32N(longest),
 		}
 		var pieces []sdk.Span
 		rest := span
 		for range 4 {
 			piece := rest
-			piece.Samples = rapid.Int32Range(0, rest.Samples).Draw(r, "piece")
+			piece.Samples = rng.Int32N(rest.Samples + 1)
 			pieces = append(pieces, piece)
 			rest.Offset, rest.Samples = rest.Offset+int64(piece.Samples), rest.Samples-piece.Samples
 		}
 		end := readSpans(t, cut, rest)
 		if !slices.Equal(append(readSpans(t, cut, pieces...), end...), readSpans(t, whole, span)) {
-			r.Fatal("the pieces differ from the whole")
+			t.Fatalf("the pieces %v differ from the whole %v", pieces, span)
 		}
-	})
+	}
 }
 
 func TestFirstReadsMayOverlap(t *testing.T) {

@@ -3,6 +3,7 @@ package channel
 import (
 	"fmt"
 	"math/cmplx"
+	"slices"
 	"testing"
 
 	"gonum.org/v1/gonum/stat"
@@ -58,7 +59,7 @@ func TestDelaySpread(t *testing.T) {
 }
 
 func TestClusterCorrelation(t *testing.T) {
-	clusters := append(ModelD.clusters[:3:3], modelB.clusters...)
+	clusters := slices.Concat(ModelD.clusters, modelB.clusters)
 	for i, want := range [][]complex128{
 		{0.193 + 0.500i, -0.131 + 0.095i}, {-0.280 - 0.556i, -0.052 + 0.303i}, {-0.757 - 0.264i, 0.609 + 0.285i},
 		{0.753 + 0.180i, 0.393 + 0.205i}, {-0.729 + 0.404i, 0.456 - 0.465i},

@@ -14,7 +14,7 @@ import (
 )
 
 func binary(bits []byte) string {
-	return strings.NewReplacer("[", "", " ", "", "]", "").Replace(fmt.Sprint(bits))
+	return strings.NewReplacer("[", "", " ", "", "]", "").Replace(fmt.Sprintf("%d", bits))
 }
 
 // The answers agree with the generator in cloud9477/gr-ieee80211.
