@@ -16,26 +16,22 @@ var schema string
 // Plugin is the paper-cnn model.
 var Plugin = sdk.Plugin{
 	Name:    "paper-cnn",
-	Summary: "three 9-tap convolution blocks and two dense layers, as in arXiv 2511.01198",
+	Summary: "Three 9-tap convolution blocks and two dense layers, as in arXiv 2511.01198",
 	Schema:  schema,
 	Model:   model{},
-}
-
-type config struct {
-	Rate float64 `json:"rate"`
 }
 
 type model struct{}
 
 func (model) Build(_ context.Context, req sdk.ModelRequest) (sdk.Network, error) {
-	var c config
-	if err := req.Config.Decode(&c); err != nil {
+	var optimizer nn.Optimizer
+	if err := req.Config.Decode(&optimizer); err != nil {
 		return nil, err
 	}
 	block := func(filters int) nn.Conv {
 		return nn.Conv{Filters: filters, Taps: 9, Activation: nn.ReLU, Pool: 2, Stride: 2, Dropout: 0.5}
 	}
-	return nn.New(req, nn.Adam{Rate: c.Rate},
+	return nn.New(req, nn.PyTorch, optimizer,
 		block(64), block(32), block(16),
 		nn.Dense{Units: 256, Activation: nn.ReLU, Dropout: 0.3},
 		nn.Dense{Units: len(req.Head.Classes)},

@@ -12,21 +12,27 @@ func draw(counter uint32) float32 {
 	return float32((bits ^ bits>>13) * secondMixer >> 8)
 }
 
-// Dropout zeroes a share rate of the values, and scales the others to keep the mean. The key names the
-// mask, so the same call also carries a gradient back. to may be from. NaN stays NaN.
+// Mask drops a share Rate of the values that it meets. Key names which.
+type Mask struct {
+	Key  uint32
+	Rate float32
+	// Scale multiplies the values that stay, and Fill replaces the others.
+	Scale, Fill float32
+}
+
+// Dropout applies a mask. The same call also carries a gradient back. to may be from. NaN stays NaN.
 //
-//	for i: to[i] = from[i] * (0 if draw(key+i) < rate*2^24, else 1/(1-rate))
-func (s *Set) Dropout(to, from []float32, key uint32, rate float32) {
-	threshold, scale := rate*(1<<24), 1/(1-rate)
-	width := s.vectorised(len(from))
+//	for i: to[i] = from[i]*0 + m.Fill if draw(m.Key+i) < m.Rate*2^24, else from[i]*m.Scale
+func (s *Set) Dropout(to, from []float32, m Mask) {
+	threshold, width := m.Rate*(1<<24), s.vectorised(len(from))
 	if width > 0 {
-		s.dropout(first(to, width), &from[0], key, firstMixer, secondMixer, threshold, scale, width)
+		s.dropout(first(to, width), &from[0], m.Key, firstMixer, secondMixer, threshold, m.Scale, m.Fill, width)
 	}
 	for i := width; i < len(from); i++ {
-		factor := scale
-		if draw(key+uint32(i)) < threshold {
-			factor = 0
+		if draw(m.Key+uint32(i)) < threshold {
+			to[i] = from[i]*0 + m.Fill
+		} else {
+			to[i] = from[i] * m.Scale
 		}
-		to[i] = from[i] * factor
 	}
 }

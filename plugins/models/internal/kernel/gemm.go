@@ -29,7 +29,7 @@ type Product struct {
 type strip struct {
 	width, height int
 	run           func(c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32,
-		ahead *float32, aheadStep int)
+		ahead *float32, aheadStep, count, cStep, aStep, bStep int)
 }
 
 // laneMasks[maxLanes-n:] is the mask of the first n lanes.
@@ -53,29 +53,42 @@ type Stack struct {
 // T returns the stack of transposed views.
 func (s Stack) T() Stack { return Stack{s.Matrix.T(), s.Step} }
 
+// Columns returns the stack of views that start at column j.
+func (s Stack) Columns(j int) Stack { return Stack{s.From(0, j), s.Step} }
+
 // At returns the n-th matrix.
 func (s Stack) At(n int) Matrix { return Matrix{s.Data[n*s.Step:], s.Row, s.Column} }
 
 // Gemms is Gemm on each of the first count matrices of the stacks.
 func (s *Set) Gemms(count int, c, a, b Stack, p Product) {
-	for n := range count {
-		if s.lanes == 0 {
+	if s.lanes == 0 {
+		for n := range count {
 			plainGemm(c.At(n), a.At(n), b.At(n), p)
-			continue
 		}
-		left, j := first(a.Data[n*a.Step:], (p.Rows-1)*a.Row+(p.Depth-1)*a.Column+1), 0
-		for _, strip := range s.strips {
-			for ; p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns; j += strip.width {
-				width := min(strip.width, p.Columns-j)
-				result := first(c.Data[n*c.Step+j:], (p.Rows-1)*c.Row+width)
-				right := first(b.Data[n*b.Step+j:], (p.Depth-1)*b.Row+width)
-				ahead, step := p.Ahead.take((p.Rows + strip.height - 1) / strip.height * p.Depth)
-				strip.run(result, left, right, p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add,
-					&laneMasks[max(0, maxLanes-width)], ahead, step)
-			}
+		return
+	}
+	if count > 1 && p.Columns > s.strips[0].width && p.Rows*p.Depth > smallMatrix {
+		for n := range count { // Finish each matrix while it is in cache.
+			s.Gemm(c.At(n), a.At(n), b.At(n), p)
+		}
+		return
+	}
+	last := count - 1
+	left, j := first(a.Data, last*a.Step+(p.Rows-1)*a.Row+(p.Depth-1)*a.Column+1), 0
+	for _, strip := range s.strips {
+		for ; p.Columns-j >= strip.width || strip.width == s.lanes && j < p.Columns; j += strip.width {
+			width := min(strip.width, p.Columns-j)
+			result := first(c.Data[j:], last*c.Step+(p.Rows-1)*c.Row+width)
+			right := first(b.Data[j:], last*b.Step+(p.Depth-1)*b.Row+width)
+			ahead, step := p.Ahead.take(count * ((p.Rows + strip.height - 1) / strip.height) * p.Depth)
+			strip.run(result, left, right, p.Rows, p.Depth, c.Row, a.Row, a.Column, b.Row, p.Add,
+				&laneMasks[max(0, maxLanes-width)], ahead, step, count, c.Step, a.Step, b.Step)
 		}
 	}
 }
+
+// smallMatrix is the size of a below which a call costs more than reading a again for each strip.
+const smallMatrix = 512
 
 func plainGemm(c, a, b Matrix, p Product) {
 	for i := range p.Rows {

@@ -29,8 +29,16 @@ type Set struct {
 	rectifyBackward     func(dz, z, gain, slope, offset, dBias *float32, floor float32, rows, channels, width int)
 	pool, unpool        func(shiftOrDz, y, z, scale *float32, pools, size, step, channels, width int)
 	poolSums            func(sum, dot, dy, z, scale *float32, pools, size, step, channels, width int)
-	dropout             func(to, from *float32, key, first, second uint32, threshold, scale float32, width int)
+	dropout             func(to, from *float32, key, first, second uint32, threshold, scale, fill float32, width int)
 	analyse, synthesise transformer
+
+	fourier, fourierTransposed squarer
+
+	contest          func(values *float32, places *int32, from *float32, fromPlaces *int32, pools, size, stride, channels, width int)
+	activate         func(z *float32, steepness, lift, scale, limit float32, width int)
+	activateBackward func(d, y *float32, constant, linear, square, dead float32, width int)
+	gather           func(sums, x *float32, terms *uint32, count, limit, width int) bool
+	descend          func(w, grad, mean, square *float32, meanDecay, squareDecay, rate, unbias, epsilon, least float32, width int)
 }
 
 // Supported lists the sets that this machine can run, fastest first. The last is plain Go.
@@ -59,7 +67,7 @@ func (s *Set) vectorised(n int) int {
 }
 
 // first returns the address of values for assembly, having checked that n of them exist.
-func first(values []float32, n int) *float32 {
+func first[T any](values []T, n int) *T {
 	_ = values[n-1]
 	return &values[0]
 }

@@ -3,13 +3,13 @@
 package kernel
 
 //go:noescape
-func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
-func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
-func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
 func rectifyAVX512(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
@@ -27,7 +27,7 @@ func poolSumsAVX512(sum *float32, dot *float32, y *float32, z *float32, scale *f
 func unpoolAVX512(dz *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
 
 //go:noescape
-func dropoutAVX512(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, width int)
+func dropoutAVX512(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
 
 //go:noescape
 func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
@@ -36,10 +36,31 @@ func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, 
 func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
 
 //go:noescape
-func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+func fourierAVX512(to *float32, from *float32, toRow int, fromRow int, width int)
 
 //go:noescape
-func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+func fourierTransposedAVX512(to *float32, from *float32, toRow int, fromRow int, width int)
+
+//go:noescape
+func contestAVX512(values *float32, places *int32, from *float32, fromPlaces *int32, pools int, size int, stride int, channels int, width int)
+
+//go:noescape
+func activateAVX512(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
+
+//go:noescape
+func activateBackwardAVX512(d *float32, y *float32, constant float32, linear float32, square float32, dead float32, width int)
+
+//go:noescape
+func gatherAVX512(sums *float32, x *float32, terms *uint32, count int, limit int, width int) bool
+
+//go:noescape
+func descendAVX512(w *float32, grad *float32, mean *float32, square *float32, meanDecay float32, squareDecay float32, rate float32, unbias float32, epsilon float32, least float32, width int)
+
+//go:noescape
+func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
+
+//go:noescape
+func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
 func rectifyAVX2(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
@@ -57,10 +78,31 @@ func poolSumsAVX2(sum *float32, dot *float32, y *float32, z *float32, scale *flo
 func unpoolAVX2(dz *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
 
 //go:noescape
-func dropoutAVX2(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, width int)
+func dropoutAVX2(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
 
 //go:noescape
 func analyseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
 
 //go:noescape
 func synthesiseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
+
+//go:noescape
+func fourierAVX2(to *float32, from *float32, toRow int, fromRow int, width int)
+
+//go:noescape
+func fourierTransposedAVX2(to *float32, from *float32, toRow int, fromRow int, width int)
+
+//go:noescape
+func contestAVX2(values *float32, places *int32, from *float32, fromPlaces *int32, pools int, size int, stride int, channels int, width int)
+
+//go:noescape
+func activateAVX2(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
+
+//go:noescape
+func activateBackwardAVX2(d *float32, y *float32, constant float32, linear float32, square float32, dead float32, width int)
+
+//go:noescape
+func gatherAVX2(sums *float32, x *float32, terms *uint32, count int, limit int, width int) bool
+
+//go:noescape
+func descendAVX2(w *float32, grad *float32, mean *float32, square *float32, meanDecay float32, squareDecay float32, rate float32, unbias float32, epsilon float32, least float32, width int)

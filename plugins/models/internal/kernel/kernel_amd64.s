@@ -2,11 +2,9 @@
 
 #include "textflag.h"
 
-// func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+// func gemm64AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·gemm64AVX512(SB), $0-104
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
+TEXT ·gemm64AVX512(SB), $0-136
 	MOVQ cRow+40(FP), DX
 	SHLQ $0x02, DX
 	MOVQ aRow+48(FP), BX
@@ -17,11 +15,15 @@ TEXT ·gemm64AVX512(SB), $0-104
 	MOVQ bRow+64(FP), R9
 	SHLQ $0x02, R9
 	LEAQ (BX)(BX*2), DI
+
+repeat1:
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
 	MOVQ rows+24(FP), R10
 
-block1:
+block3:
 	CMPQ       R10, $0x06
-	JL         lower2
+	JL         lower4
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -86,7 +88,7 @@ block1:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat3:
+repeat5:
 	VMOVUPS      (R13), Z24
 	VMOVUPS      64(R13), Z25
 	VMOVUPS      128(R13), Z26
@@ -127,10 +129,10 @@ repeat3:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat3
+	JG           repeat5
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write4
+	JZ           write6
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z28
 	VADDPS       Z28, Z0, Z0
@@ -187,7 +189,7 @@ repeat3:
 	VADDPS       Z28, Z23, Z23
 	ADDQ         DX, R11
 
-write4:
+write6:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -219,12 +221,13 @@ write4:
 	VMOVUPS Z23, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x06, R10
-	JMP     block1
+	JG      block3
+	JMP     done2
 
-lower2:
-block5:
+lower4:
+block7:
 	CMPQ       R10, $0x05
-	JL         lower6
+	JL         lower8
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -281,7 +284,7 @@ block5:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat7:
+repeat9:
 	VMOVUPS      (R13), Z20
 	VMOVUPS      64(R13), Z21
 	VMOVUPS      128(R13), Z22
@@ -317,10 +320,10 @@ repeat7:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat7
+	JG           repeat9
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write8
+	JZ           write10
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z0, Z0
@@ -368,7 +371,7 @@ repeat7:
 	VADDPS       Z24, Z19, Z19
 	ADDQ         DX, R11
 
-write8:
+write10:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -395,12 +398,13 @@ write8:
 	VMOVUPS Z19, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x05, R10
-	JMP     block5
+	JG      block7
+	JMP     done2
 
-lower6:
-block9:
+lower8:
+block11:
 	CMPQ       R10, $0x04
-	JL         lower10
+	JL         lower12
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -443,7 +447,7 @@ block9:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat11:
+repeat13:
 	VMOVUPS      (R12), Z16
 	VMOVUPS      64(R12), Z17
 	VMOVUPS      128(R12), Z18
@@ -473,10 +477,10 @@ repeat11:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat11
+	JG           repeat13
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write12
+	JZ           write14
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z20
 	VADDPS       Z20, Z0, Z0
@@ -515,7 +519,7 @@ repeat11:
 	VADDPS       Z20, Z15, Z15
 	ADDQ         DX, R11
 
-write12:
+write14:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -537,105 +541,106 @@ write12:
 	VMOVUPS Z15, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x04, R10
-	JMP     block9
+	JG      block11
+	JMP     done2
 
-lower10:
-block13:
+lower12:
+block15:
 	CMPQ       R10, $0x03
-	JL         lower14
-	MOVQ       AX, DI
+	JL         lower16
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
 	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
 	VXORPS     Z8, Z8, Z8
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z9, Z9, Z9
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z10, Z10, Z10
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z11, Z11, Z11
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat15:
-	VMOVUPS      (R11), Z12
-	VMOVUPS      64(R11), Z13
-	VMOVUPS      128(R11), Z14
-	VMOVUPS      192(R11), Z15
-	VBROADCASTSS (DI), Z16
+repeat17:
+	VMOVUPS      (R12), Z12
+	VMOVUPS      64(R12), Z13
+	VMOVUPS      128(R12), Z14
+	VMOVUPS      192(R12), Z15
+	VBROADCASTSS (R11), Z16
 	VFMADD231PS  Z12, Z16, Z0
 	VFMADD231PS  Z13, Z16, Z1
 	VFMADD231PS  Z14, Z16, Z2
 	VFMADD231PS  Z15, Z16, Z3
-	VBROADCASTSS (DI)(BX*1), Z16
+	VBROADCASTSS (R11)(BX*1), Z16
 	VFMADD231PS  Z12, Z16, Z4
 	VFMADD231PS  Z13, Z16, Z5
 	VFMADD231PS  Z14, Z16, Z6
 	VFMADD231PS  Z15, Z16, Z7
-	VBROADCASTSS (DI)(BX*2), Z16
+	VBROADCASTSS (R11)(BX*2), Z16
 	VFMADD231PS  Z12, Z16, Z8
 	VFMADD231PS  Z13, Z16, Z9
 	VFMADD231PS  Z14, Z16, Z10
 	VFMADD231PS  Z15, Z16, Z11
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat15
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write16
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z16
+	DECQ         R13
+	JG           repeat17
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write18
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z0, Z0
-	VMOVUPS      64(DI), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z1, Z1
-	VMOVUPS      128(DI), Z16
+	VMOVUPS      128(R11), Z16
 	VADDPS       Z16, Z2, Z2
-	VMOVUPS      192(DI), Z16
+	VMOVUPS      192(R11), Z16
 	VADDPS       Z16, Z3, Z3
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z16
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z4, Z4
-	VMOVUPS      64(DI), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z5, Z5
-	VMOVUPS      128(DI), Z16
+	VMOVUPS      128(R11), Z16
 	VADDPS       Z16, Z6, Z6
-	VMOVUPS      192(DI), Z16
+	VMOVUPS      192(R11), Z16
 	VADDPS       Z16, Z7, Z7
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z16
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z8, Z8
-	VMOVUPS      64(DI), Z16
+	VMOVUPS      64(R11), Z16
 	VADDPS       Z16, Z9, Z9
-	VMOVUPS      128(DI), Z16
+	VMOVUPS      128(R11), Z16
 	VADDPS       Z16, Z10, Z10
-	VMOVUPS      192(DI), Z16
+	VMOVUPS      192(R11), Z16
 	VADDPS       Z16, Z11, Z11
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write16:
+write18:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -652,83 +657,84 @@ write16:
 	VMOVUPS Z11, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x03, R10
-	JMP     block13
+	JG      block15
+	JMP     done2
 
-lower14:
-block17:
+lower16:
+block19:
 	CMPQ       R10, $0x02
-	JL         lower18
-	MOVQ       AX, DI
+	JL         lower20
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
 	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z6, Z6, Z6
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z7, Z7, Z7
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat19:
-	VMOVUPS      (R11), Z8
-	VMOVUPS      64(R11), Z9
-	VMOVUPS      128(R11), Z10
-	VMOVUPS      192(R11), Z11
-	VBROADCASTSS (DI), Z12
+repeat21:
+	VMOVUPS      (R12), Z8
+	VMOVUPS      64(R12), Z9
+	VMOVUPS      128(R12), Z10
+	VMOVUPS      192(R12), Z11
+	VBROADCASTSS (R11), Z12
 	VFMADD231PS  Z8, Z12, Z0
 	VFMADD231PS  Z9, Z12, Z1
 	VFMADD231PS  Z10, Z12, Z2
 	VFMADD231PS  Z11, Z12, Z3
-	VBROADCASTSS (DI)(BX*1), Z12
+	VBROADCASTSS (R11)(BX*1), Z12
 	VFMADD231PS  Z8, Z12, Z4
 	VFMADD231PS  Z9, Z12, Z5
 	VFMADD231PS  Z10, Z12, Z6
 	VFMADD231PS  Z11, Z12, Z7
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat19
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write20
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z12
+	DECQ         R13
+	JG           repeat21
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write22
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z12
 	VADDPS       Z12, Z0, Z0
-	VMOVUPS      64(DI), Z12
+	VMOVUPS      64(R11), Z12
 	VADDPS       Z12, Z1, Z1
-	VMOVUPS      128(DI), Z12
+	VMOVUPS      128(R11), Z12
 	VADDPS       Z12, Z2, Z2
-	VMOVUPS      192(DI), Z12
+	VMOVUPS      192(R11), Z12
 	VADDPS       Z12, Z3, Z3
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z12
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z12
 	VADDPS       Z12, Z4, Z4
-	VMOVUPS      64(DI), Z12
+	VMOVUPS      64(R11), Z12
 	VADDPS       Z12, Z5, Z5
-	VMOVUPS      128(DI), Z12
+	VMOVUPS      128(R11), Z12
 	VADDPS       Z12, Z6, Z6
-	VMOVUPS      192(DI), Z12
+	VMOVUPS      192(R11), Z12
 	VADDPS       Z12, Z7, Z7
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write20:
+write22:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
@@ -740,78 +746,90 @@ write20:
 	VMOVUPS Z7, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x02, R10
-	JMP     block17
+	JG      block19
+	JMP     done2
 
-lower18:
-block21:
+lower20:
+block23:
 	CMPQ       R10, $0x01
-	JL         lower22
-	MOVQ       AX, DI
+	JL         lower24
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
+	PREFETCHT0 64(R11)
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 128(DI)
+	PREFETCHT0 128(R11)
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 192(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 192(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat23:
-	VMOVUPS      (R11), Z4
-	VMOVUPS      64(R11), Z5
-	VMOVUPS      128(R11), Z6
-	VMOVUPS      192(R11), Z7
-	VBROADCASTSS (DI), Z8
+repeat25:
+	VMOVUPS      (R12), Z4
+	VMOVUPS      64(R12), Z5
+	VMOVUPS      128(R12), Z6
+	VMOVUPS      192(R12), Z7
+	VBROADCASTSS (R11), Z8
 	VFMADD231PS  Z4, Z8, Z0
 	VFMADD231PS  Z5, Z8, Z1
 	VFMADD231PS  Z6, Z8, Z2
 	VFMADD231PS  Z7, Z8, Z3
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat23
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write24
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z8
+	DECQ         R13
+	JG           repeat25
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write26
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(DI), Z8
+	VMOVUPS      64(R11), Z8
 	VADDPS       Z8, Z1, Z1
-	VMOVUPS      128(DI), Z8
+	VMOVUPS      128(R11), Z8
 	VADDPS       Z8, Z2, Z2
-	VMOVUPS      192(DI), Z8
+	VMOVUPS      192(R11), Z8
 	VADDPS       Z8, Z3, Z3
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write24:
+write26:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	VMOVUPS Z2, 128(AX)
 	VMOVUPS Z3, 192(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x01, R10
-	JMP     block21
+	JG      block23
+	JMP     done2
 
-lower22:
+lower24:
+done2:
+	MOVQ cStep+112(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, c+0(FP)
+	MOVQ aStep+120(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, a+8(FP)
+	MOVQ bStep+128(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, b+16(FP)
+	DECQ count+104(FP)
+	JG   repeat1
 	VZEROUPPER
 	RET
 
-// func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+// func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·gemm32AVX512(SB), $0-104
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
+TEXT ·gemm32AVX512(SB), $0-136
 	MOVQ cRow+40(FP), DX
 	SHLQ $0x02, DX
 	MOVQ aRow+48(FP), BX
@@ -822,11 +840,15 @@ TEXT ·gemm32AVX512(SB), $0-104
 	MOVQ bRow+64(FP), R9
 	SHLQ $0x02, R9
 	LEAQ (BX)(BX*2), DI
+
+repeat27:
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
 	MOVQ rows+24(FP), R10
 
-block25:
+block29:
 	CMPQ       R10, $0x0c
-	JL         lower26
+	JL         lower30
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -897,7 +919,7 @@ block25:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat27:
+repeat31:
 	VMOVUPS      (R14), Z24
 	VMOVUPS      64(R14), Z25
 	VBROADCASTSS (R11), Z26
@@ -943,10 +965,10 @@ repeat27:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat27
+	JG           repeat31
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write28
+	JZ           write32
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z26
 	VADDPS       Z26, Z0, Z0
@@ -1009,7 +1031,7 @@ repeat27:
 	VADDPS       Z26, Z23, Z23
 	ADDQ         DX, R11
 
-write28:
+write32:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1047,12 +1069,13 @@ write28:
 	VMOVUPS Z23, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0c, R10
-	JMP     block25
+	JG      block29
+	JMP     done28
 
-lower26:
-block29:
+lower30:
+block33:
 	CMPQ       R10, $0x0b
-	JL         lower30
+	JL         lower34
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1119,7 +1142,7 @@ block29:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat31:
+repeat35:
 	VMOVUPS      (R14), Z22
 	VMOVUPS      64(R14), Z23
 	VBROADCASTSS (R11), Z24
@@ -1162,10 +1185,10 @@ repeat31:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat31
+	JG           repeat35
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write32
+	JZ           write36
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z24
 	VADDPS       Z24, Z0, Z0
@@ -1223,7 +1246,7 @@ repeat31:
 	VADDPS       Z24, Z21, Z21
 	ADDQ         DX, R11
 
-write32:
+write36:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1258,12 +1281,13 @@ write32:
 	VMOVUPS Z21, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0b, R10
-	JMP     block29
+	JG      block33
+	JMP     done28
 
-lower30:
-block33:
+lower34:
+block37:
 	CMPQ       R10, $0x0a
-	JL         lower34
+	JL         lower38
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1326,7 +1350,7 @@ block33:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat35:
+repeat39:
 	VMOVUPS      (R14), Z20
 	VMOVUPS      64(R14), Z21
 	VBROADCASTSS (R11), Z22
@@ -1366,10 +1390,10 @@ repeat35:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat35
+	JG           repeat39
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write36
+	JZ           write40
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z22
 	VADDPS       Z22, Z0, Z0
@@ -1422,7 +1446,7 @@ repeat35:
 	VADDPS       Z22, Z19, Z19
 	ADDQ         DX, R11
 
-write36:
+write40:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1454,12 +1478,13 @@ write36:
 	VMOVUPS Z19, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0a, R10
-	JMP     block33
+	JG      block37
+	JMP     done28
 
-lower34:
-block37:
+lower38:
+block41:
 	CMPQ       R10, $0x09
-	JL         lower38
+	JL         lower42
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1518,7 +1543,7 @@ block37:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat39:
+repeat43:
 	VMOVUPS      (R14), Z18
 	VMOVUPS      64(R14), Z19
 	VBROADCASTSS (R11), Z20
@@ -1555,10 +1580,10 @@ repeat39:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat39
+	JG           repeat43
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write40
+	JZ           write44
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z20
 	VADDPS       Z20, Z0, Z0
@@ -1606,7 +1631,7 @@ repeat39:
 	VADDPS       Z20, Z17, Z17
 	ADDQ         DX, R11
 
-write40:
+write44:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1635,12 +1660,13 @@ write40:
 	VMOVUPS Z17, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x09, R10
-	JMP     block37
+	JG      block41
+	JMP     done28
 
-lower38:
-block41:
+lower42:
+block45:
 	CMPQ       R10, $0x08
-	JL         lower42
+	JL         lower46
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1689,7 +1715,7 @@ block41:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat43:
+repeat47:
 	VMOVUPS      (R13), Z16
 	VMOVUPS      64(R13), Z17
 	VBROADCASTSS (R11), Z18
@@ -1722,10 +1748,10 @@ repeat43:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat43
+	JG           repeat47
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write44
+	JZ           write48
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z18
 	VADDPS       Z18, Z0, Z0
@@ -1768,7 +1794,7 @@ repeat43:
 	VADDPS       Z18, Z15, Z15
 	ADDQ         DX, R11
 
-write44:
+write48:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1794,12 +1820,13 @@ write44:
 	VMOVUPS Z15, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x08, R10
-	JMP     block41
+	JG      block45
+	JMP     done28
 
-lower42:
-block45:
+lower46:
+block49:
 	CMPQ       R10, $0x07
-	JL         lower46
+	JL         lower50
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1844,7 +1871,7 @@ block45:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat47:
+repeat51:
 	VMOVUPS      (R13), Z14
 	VMOVUPS      64(R13), Z15
 	VBROADCASTSS (R11), Z16
@@ -1874,10 +1901,10 @@ repeat47:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat47
+	JG           repeat51
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write48
+	JZ           write52
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z16
 	VADDPS       Z16, Z0, Z0
@@ -1915,7 +1942,7 @@ repeat47:
 	VADDPS       Z16, Z13, Z13
 	ADDQ         DX, R11
 
-write48:
+write52:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -1938,12 +1965,13 @@ write48:
 	VMOVUPS Z13, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x07, R10
-	JMP     block45
+	JG      block49
+	JMP     done28
 
-lower46:
-block49:
+lower50:
+block53:
 	CMPQ       R10, $0x06
-	JL         lower50
+	JL         lower54
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -1984,7 +2012,7 @@ block49:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat51:
+repeat55:
 	VMOVUPS      (R13), Z12
 	VMOVUPS      64(R13), Z13
 	VBROADCASTSS (R11), Z14
@@ -2011,10 +2039,10 @@ repeat51:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat51
+	JG           repeat55
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write52
+	JZ           write56
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z14
 	VADDPS       Z14, Z0, Z0
@@ -2047,7 +2075,7 @@ repeat51:
 	VADDPS       Z14, Z11, Z11
 	ADDQ         DX, R11
 
-write52:
+write56:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -2067,12 +2095,13 @@ write52:
 	VMOVUPS Z11, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x06, R10
-	JMP     block49
+	JG      block53
+	JMP     done28
 
-lower50:
-block53:
+lower54:
+block57:
 	CMPQ       R10, $0x05
-	JL         lower54
+	JL         lower58
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -2109,7 +2138,7 @@ block53:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat55:
+repeat59:
 	VMOVUPS      (R13), Z10
 	VMOVUPS      64(R13), Z11
 	VBROADCASTSS (R11), Z12
@@ -2133,10 +2162,10 @@ repeat55:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat55
+	JG           repeat59
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write56
+	JZ           write60
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z12
 	VADDPS       Z12, Z0, Z0
@@ -2164,7 +2193,7 @@ repeat55:
 	VADDPS       Z12, Z9, Z9
 	ADDQ         DX, R11
 
-write56:
+write60:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -2181,12 +2210,13 @@ write56:
 	VMOVUPS Z9, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x05, R10
-	JMP     block53
+	JG      block57
+	JMP     done28
 
-lower54:
-block57:
+lower58:
+block61:
 	CMPQ       R10, $0x04
-	JL         lower58
+	JL         lower62
 	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
 	PREFETCHT0 (R11)
@@ -2213,7 +2243,7 @@ block57:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat59:
+repeat63:
 	VMOVUPS      (R12), Z8
 	VMOVUPS      64(R12), Z9
 	VBROADCASTSS (R11), Z10
@@ -2233,10 +2263,10 @@ repeat59:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat59
+	JG           repeat63
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write60
+	JZ           write64
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Z10
 	VADDPS       Z10, Z0, Z0
@@ -2259,7 +2289,7 @@ repeat59:
 	VADDPS       Z10, Z7, Z7
 	ADDQ         DX, R11
 
-write60:
+write64:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -2273,73 +2303,74 @@ write60:
 	VMOVUPS Z7, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x04, R10
-	JMP     block57
+	JG      block61
+	JMP     done28
 
-lower58:
-block61:
+lower62:
+block65:
 	CMPQ       R10, $0x03
-	JL         lower62
-	MOVQ       AX, DI
+	JL         lower66
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
 	VXORPS     Z4, Z4, Z4
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z5, Z5, Z5
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat63:
-	VMOVUPS      (R11), Z6
-	VMOVUPS      64(R11), Z7
-	VBROADCASTSS (DI), Z8
+repeat67:
+	VMOVUPS      (R12), Z6
+	VMOVUPS      64(R12), Z7
+	VBROADCASTSS (R11), Z8
 	VFMADD231PS  Z6, Z8, Z0
 	VFMADD231PS  Z7, Z8, Z1
-	VBROADCASTSS (DI)(BX*1), Z8
+	VBROADCASTSS (R11)(BX*1), Z8
 	VFMADD231PS  Z6, Z8, Z2
 	VFMADD231PS  Z7, Z8, Z3
-	VBROADCASTSS (DI)(BX*2), Z8
+	VBROADCASTSS (R11)(BX*2), Z8
 	VFMADD231PS  Z6, Z8, Z4
 	VFMADD231PS  Z7, Z8, Z5
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat63
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write64
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z8
+	DECQ         R13
+	JG           repeat67
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write68
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z0, Z0
-	VMOVUPS      64(DI), Z8
+	VMOVUPS      64(R11), Z8
 	VADDPS       Z8, Z1, Z1
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z8
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z2, Z2
-	VMOVUPS      64(DI), Z8
+	VMOVUPS      64(R11), Z8
 	VADDPS       Z8, Z3, Z3
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z8
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z8
 	VADDPS       Z8, Z4, Z4
-	VMOVUPS      64(DI), Z8
+	VMOVUPS      64(R11), Z8
 	VADDPS       Z8, Z5, Z5
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write64:
+write68:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -2350,61 +2381,62 @@ write64:
 	VMOVUPS Z5, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x03, R10
-	JMP     block61
+	JG      block65
+	JMP     done28
 
-lower62:
-block65:
+lower66:
+block69:
 	CMPQ       R10, $0x02
-	JL         lower66
-	MOVQ       AX, DI
+	JL         lower70
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat67:
-	VMOVUPS      (R11), Z4
-	VMOVUPS      64(R11), Z5
-	VBROADCASTSS (DI), Z6
+repeat71:
+	VMOVUPS      (R12), Z4
+	VMOVUPS      64(R12), Z5
+	VBROADCASTSS (R11), Z6
 	VFMADD231PS  Z4, Z6, Z0
 	VFMADD231PS  Z5, Z6, Z1
-	VBROADCASTSS (DI)(BX*1), Z6
+	VBROADCASTSS (R11)(BX*1), Z6
 	VFMADD231PS  Z4, Z6, Z2
 	VFMADD231PS  Z5, Z6, Z3
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat67
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write68
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z6
+	DECQ         R13
+	JG           repeat71
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write72
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z6
 	VADDPS       Z6, Z0, Z0
-	VMOVUPS      64(DI), Z6
+	VMOVUPS      64(R11), Z6
 	VADDPS       Z6, Z1, Z1
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Z6
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Z6
 	VADDPS       Z6, Z2, Z2
-	VMOVUPS      64(DI), Z6
+	VMOVUPS      64(R11), Z6
 	VADDPS       Z6, Z3, Z3
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write68:
+write72:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
@@ -2412,64 +2444,76 @@ write68:
 	VMOVUPS Z3, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x02, R10
-	JMP     block65
+	JG      block69
+	JMP     done28
 
-lower66:
-block69:
+lower70:
+block73:
 	CMPQ       R10, $0x01
-	JL         lower70
-	MOVQ       AX, DI
+	JL         lower74
+	MOVQ       AX, R11
 	VXORPS     Z0, Z0, Z0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 64(DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 64(R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat71:
-	VMOVUPS      (R11), Z2
-	VMOVUPS      64(R11), Z3
-	VBROADCASTSS (DI), Z4
+repeat75:
+	VMOVUPS      (R12), Z2
+	VMOVUPS      64(R12), Z3
+	VBROADCASTSS (R11), Z4
 	VFMADD231PS  Z2, Z4, Z0
 	VFMADD231PS  Z3, Z4, Z1
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat71
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write72
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Z4
+	DECQ         R13
+	JG           repeat75
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write76
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Z4
 	VADDPS       Z4, Z0, Z0
-	VMOVUPS      64(DI), Z4
+	VMOVUPS      64(R11), Z4
 	VADDPS       Z4, Z1, Z1
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write72:
+write76:
 	VMOVUPS Z0, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x01, R10
-	JMP     block69
+	JG      block73
+	JMP     done28
 
-lower70:
+lower74:
+done28:
+	MOVQ cStep+112(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, c+0(FP)
+	MOVQ aStep+120(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, a+8(FP)
+	MOVQ bStep+128(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, b+16(FP)
+	DECQ count+104(FP)
+	JG   repeat27
 	VZEROUPPER
 	RET
 
-// func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+// func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 // Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·gemm16AVX512(SB), $0-104
-	MOVQ     c+0(FP), AX
-	MOVQ     a+8(FP), CX
+TEXT ·gemm16AVX512(SB), $0-136
 	MOVQ     cRow+40(FP), DX
 	SHLQ     $0x02, DX
 	MOVQ     aRow+48(FP), BX
@@ -2480,14 +2524,18 @@ TEXT ·gemm16AVX512(SB), $0-104
 	MOVQ     bRow+64(FP), R9
 	SHLQ     $0x02, R9
 	LEAQ     (BX)(BX*2), DI
-	MOVQ     mask+80(FP), R10
-	VMOVUPS  (R10), Z0
+	MOVQ     mask+80(FP), AX
+	VMOVUPS  (AX), Z0
 	VPMOVD2M Z0, K1
-	MOVQ     rows+24(FP), R10
 
-block73:
+repeat77:
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ rows+24(FP), R10
+
+block79:
 	CMPQ       R10, $0x0c
-	JL         lower74
+	JL         lower80
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -2534,7 +2582,7 @@ block73:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat75:
+repeat81:
 	VMOVUPS.Z    (R14), K1, Z13
 	VBROADCASTSS (R11), Z14
 	VFMADD231PS  Z13, Z14, Z1
@@ -2567,10 +2615,10 @@ repeat75:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat75
+	JG           repeat81
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write76
+	JZ           write82
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z14
 	VADDPS       Z14, Z1, Z1
@@ -2609,7 +2657,7 @@ repeat75:
 	VADDPS       Z14, Z12, Z12
 	ADDQ         DX, R11
 
-write76:
+write82:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -2635,12 +2683,13 @@ write76:
 	VMOVUPS Z12, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0c, R10
-	JMP     block73
+	JG      block79
+	JMP     done78
 
-lower74:
-block77:
+lower80:
+block83:
 	CMPQ       R10, $0x0b
-	JL         lower78
+	JL         lower84
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -2685,7 +2734,7 @@ block77:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat79:
+repeat85:
 	VMOVUPS.Z    (R14), K1, Z12
 	VBROADCASTSS (R11), Z13
 	VFMADD231PS  Z12, Z13, Z1
@@ -2716,10 +2765,10 @@ repeat79:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat79
+	JG           repeat85
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write80
+	JZ           write86
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z13
 	VADDPS       Z13, Z1, Z1
@@ -2755,7 +2804,7 @@ repeat79:
 	VADDPS       Z13, Z11, Z11
 	ADDQ         DX, R11
 
-write80:
+write86:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -2779,12 +2828,13 @@ write80:
 	VMOVUPS Z11, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0b, R10
-	JMP     block77
+	JG      block83
+	JMP     done78
 
-lower78:
-block81:
+lower84:
+block87:
 	CMPQ       R10, $0x0a
-	JL         lower82
+	JL         lower88
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -2827,7 +2877,7 @@ block81:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat83:
+repeat89:
 	VMOVUPS.Z    (R14), K1, Z11
 	VBROADCASTSS (R11), Z12
 	VFMADD231PS  Z11, Z12, Z1
@@ -2856,10 +2906,10 @@ repeat83:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat83
+	JG           repeat89
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write84
+	JZ           write90
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z12
 	VADDPS       Z12, Z1, Z1
@@ -2892,7 +2942,7 @@ repeat83:
 	VADDPS       Z12, Z10, Z10
 	ADDQ         DX, R11
 
-write84:
+write90:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -2914,12 +2964,13 @@ write84:
 	VMOVUPS Z10, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x0a, R10
-	JMP     block81
+	JG      block87
+	JMP     done78
 
-lower82:
-block85:
+lower88:
+block91:
 	CMPQ       R10, $0x09
-	JL         lower86
+	JL         lower92
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -2960,7 +3011,7 @@ block85:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat87:
+repeat93:
 	VMOVUPS.Z    (R14), K1, Z10
 	VBROADCASTSS (R11), Z11
 	VFMADD231PS  Z10, Z11, Z1
@@ -2987,10 +3038,10 @@ repeat87:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat87
+	JG           repeat93
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write88
+	JZ           write94
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z11
 	VADDPS       Z11, Z1, Z1
@@ -3020,7 +3071,7 @@ repeat87:
 	VADDPS       Z11, Z9, Z9
 	ADDQ         DX, R11
 
-write88:
+write94:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3040,12 +3091,13 @@ write88:
 	VMOVUPS Z9, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x09, R10
-	JMP     block85
+	JG      block91
+	JMP     done78
 
-lower86:
-block89:
+lower92:
+block95:
 	CMPQ       R10, $0x08
-	JL         lower90
+	JL         lower96
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -3078,7 +3130,7 @@ block89:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat91:
+repeat97:
 	VMOVUPS.Z    (R13), K1, Z9
 	VBROADCASTSS (R11), Z10
 	VFMADD231PS  Z9, Z10, Z1
@@ -3102,10 +3154,10 @@ repeat91:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat91
+	JG           repeat97
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write92
+	JZ           write98
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z10
 	VADDPS       Z10, Z1, Z1
@@ -3132,7 +3184,7 @@ repeat91:
 	VADDPS       Z10, Z8, Z8
 	ADDQ         DX, R11
 
-write92:
+write98:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3150,12 +3202,13 @@ write92:
 	VMOVUPS Z8, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x08, R10
-	JMP     block89
+	JG      block95
+	JMP     done78
 
-lower90:
-block93:
+lower96:
+block99:
 	CMPQ       R10, $0x07
-	JL         lower94
+	JL         lower100
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -3186,7 +3239,7 @@ block93:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat95:
+repeat101:
 	VMOVUPS.Z    (R13), K1, Z8
 	VBROADCASTSS (R11), Z9
 	VFMADD231PS  Z8, Z9, Z1
@@ -3208,10 +3261,10 @@ repeat95:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat95
+	JG           repeat101
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write96
+	JZ           write102
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z9
 	VADDPS       Z9, Z1, Z1
@@ -3235,7 +3288,7 @@ repeat95:
 	VADDPS       Z9, Z7, Z7
 	ADDQ         DX, R11
 
-write96:
+write102:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3251,12 +3304,13 @@ write96:
 	VMOVUPS Z7, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x07, R10
-	JMP     block93
+	JG      block99
+	JMP     done78
 
-lower94:
-block97:
+lower100:
+block103:
 	CMPQ       R10, $0x06
-	JL         lower98
+	JL         lower104
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -3285,7 +3339,7 @@ block97:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat99:
+repeat105:
 	VMOVUPS.Z    (R13), K1, Z7
 	VBROADCASTSS (R11), Z8
 	VFMADD231PS  Z7, Z8, Z1
@@ -3305,10 +3359,10 @@ repeat99:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat99
+	JG           repeat105
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write100
+	JZ           write106
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z8
 	VADDPS       Z8, Z1, Z1
@@ -3329,7 +3383,7 @@ repeat99:
 	VADDPS       Z8, Z6, Z6
 	ADDQ         DX, R11
 
-write100:
+write106:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3343,12 +3397,13 @@ write100:
 	VMOVUPS Z6, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x06, R10
-	JMP     block97
+	JG      block103
+	JMP     done78
 
-lower98:
-block101:
+lower104:
+block107:
 	CMPQ       R10, $0x05
-	JL         lower102
+	JL         lower108
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -3375,7 +3430,7 @@ block101:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat103:
+repeat109:
 	VMOVUPS.Z    (R13), K1, Z6
 	VBROADCASTSS (R11), Z7
 	VFMADD231PS  Z6, Z7, Z1
@@ -3393,10 +3448,10 @@ repeat103:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat103
+	JG           repeat109
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write104
+	JZ           write110
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z7
 	VADDPS       Z7, Z1, Z1
@@ -3414,7 +3469,7 @@ repeat103:
 	VADDPS       Z7, Z5, Z5
 	ADDQ         DX, R11
 
-write104:
+write110:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3426,12 +3481,13 @@ write104:
 	VMOVUPS Z5, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x05, R10
-	JMP     block101
+	JG      block107
+	JMP     done78
 
-lower102:
-block105:
+lower108:
+block111:
 	CMPQ       R10, $0x04
-	JL         lower106
+	JL         lower112
 	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
 	PREFETCHT0 (R11)
@@ -3450,7 +3506,7 @@ block105:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat107:
+repeat113:
 	VMOVUPS.Z    (R12), K1, Z5
 	VBROADCASTSS (R11), Z6
 	VFMADD231PS  Z5, Z6, Z1
@@ -3465,10 +3521,10 @@ repeat107:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat107
+	JG           repeat113
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write108
+	JZ           write114
 	MOVQ         AX, R11
 	VMOVUPS.Z    (R11), K1, Z6
 	VADDPS       Z6, Z1, Z1
@@ -3483,7 +3539,7 @@ repeat107:
 	VADDPS       Z6, Z4, Z4
 	ADDQ         DX, R11
 
-write108:
+write114:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3493,57 +3549,58 @@ write108:
 	VMOVUPS Z4, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x04, R10
-	JMP     block105
+	JG      block111
+	JMP     done78
 
-lower106:
-block109:
+lower112:
+block115:
 	CMPQ       R10, $0x03
-	JL         lower110
-	MOVQ       AX, DI
+	JL         lower116
+	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Z3, Z3, Z3
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat111:
-	VMOVUPS.Z    (R11), K1, Z4
-	VBROADCASTSS (DI), Z5
+repeat117:
+	VMOVUPS.Z    (R12), K1, Z4
+	VBROADCASTSS (R11), Z5
 	VFMADD231PS  Z4, Z5, Z1
-	VBROADCASTSS (DI)(BX*1), Z5
+	VBROADCASTSS (R11)(BX*1), Z5
 	VFMADD231PS  Z4, Z5, Z2
-	VBROADCASTSS (DI)(BX*2), Z5
+	VBROADCASTSS (R11)(BX*2), Z5
 	VFMADD231PS  Z4, Z5, Z3
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat111
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write112
-	MOVQ         AX, DI
-	VMOVUPS.Z    (DI), K1, Z5
+	DECQ         R13
+	JG           repeat117
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write118
+	MOVQ         AX, R11
+	VMOVUPS.Z    (R11), K1, Z5
 	VADDPS       Z5, Z1, Z1
-	ADDQ         DX, DI
-	VMOVUPS.Z    (DI), K1, Z5
+	ADDQ         DX, R11
+	VMOVUPS.Z    (R11), K1, Z5
 	VADDPS       Z5, Z2, Z2
-	ADDQ         DX, DI
-	VMOVUPS.Z    (DI), K1, Z5
+	ADDQ         DX, R11
+	VMOVUPS.Z    (R11), K1, Z5
 	VADDPS       Z5, Z3, Z3
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write112:
+write118:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
@@ -3551,98 +3608,113 @@ write112:
 	VMOVUPS Z3, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x03, R10
-	JMP     block109
+	JG      block115
+	JMP     done78
 
-lower110:
-block113:
+lower116:
+block119:
 	CMPQ       R10, $0x02
-	JL         lower114
-	MOVQ       AX, DI
+	JL         lower120
+	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Z2, Z2, Z2
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat115:
-	VMOVUPS.Z    (R11), K1, Z3
-	VBROADCASTSS (DI), Z4
+repeat121:
+	VMOVUPS.Z    (R12), K1, Z3
+	VBROADCASTSS (R11), Z4
 	VFMADD231PS  Z3, Z4, Z1
-	VBROADCASTSS (DI)(BX*1), Z4
+	VBROADCASTSS (R11)(BX*1), Z4
 	VFMADD231PS  Z3, Z4, Z2
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat115
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write116
-	MOVQ         AX, DI
-	VMOVUPS.Z    (DI), K1, Z4
+	DECQ         R13
+	JG           repeat121
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write122
+	MOVQ         AX, R11
+	VMOVUPS.Z    (R11), K1, Z4
 	VADDPS       Z4, Z1, Z1
-	ADDQ         DX, DI
-	VMOVUPS.Z    (DI), K1, Z4
+	ADDQ         DX, R11
+	VMOVUPS.Z    (R11), K1, Z4
 	VADDPS       Z4, Z2, Z2
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write116:
+write122:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	VMOVUPS Z2, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x02, R10
-	JMP     block113
+	JG      block119
+	JMP     done78
 
-lower114:
-block117:
+lower120:
+block123:
 	CMPQ       R10, $0x01
-	JL         lower118
-	MOVQ       AX, DI
+	JL         lower124
+	MOVQ       AX, R11
 	VXORPS     Z1, Z1, Z1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat119:
-	VMOVUPS.Z    (R11), K1, Z2
-	VBROADCASTSS (DI), Z3
+repeat125:
+	VMOVUPS.Z    (R12), K1, Z2
+	VBROADCASTSS (R11), Z3
 	VFMADD231PS  Z2, Z3, Z1
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat119
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write120
-	MOVQ         AX, DI
-	VMOVUPS.Z    (DI), K1, Z3
+	DECQ         R13
+	JG           repeat125
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write126
+	MOVQ         AX, R11
+	VMOVUPS.Z    (R11), K1, Z3
 	VADDPS       Z3, Z1, Z1
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write120:
+write126:
 	VMOVUPS Z1, K1, (AX)
 	ADDQ    DX, AX
 	SUBQ    $0x01, R10
-	JMP     block117
+	JG      block123
+	JMP     done78
 
-lower118:
+lower124:
+done78:
+	MOVQ cStep+112(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, c+0(FP)
+	MOVQ aStep+120(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, a+8(FP)
+	MOVQ bStep+128(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, b+16(FP)
+	DECQ count+104(FP)
+	JG   repeat77
 	VZEROUPPER
 	RET
 
@@ -3659,10 +3731,10 @@ TEXT ·rectifyAVX512(SB), $0-64
 	SHLQ         $0x02, SI
 	MOVQ         rows+40(FP), DI
 
-repeat121:
+repeat127:
 	XORQ R8, R8
 
-vector122:
+vector128:
 	VMOVUPS (AX)(R8*1), Z1
 	VADDPS  (CX)(R8*1), Z1, Z1
 	VMAXPS  Z1, Z0, Z1
@@ -3676,10 +3748,10 @@ vector122:
 	MOVQ    width+56(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector122
+	JL      vector128
 	ADDQ    SI, AX
 	DECQ    DI
-	JG      repeat121
+	JG      repeat127
 	VZEROUPPER
 	RET
 
@@ -3699,10 +3771,10 @@ TEXT ·rectifyBackwardAVX512(SB), $0-80
 	VXORPS       Z1, Z1, Z1
 	MOVQ         rows+56(FP), R9
 
-repeat123:
+repeat129:
 	XORQ R10, R10
 
-vector124:
+vector130:
 	VMOVUPS     (CX)(R10*1), Z2
 	VMOVUPS     (AX)(R10*1), Z3
 	VMOVUPS     (DI)(R10*1), Z4
@@ -3717,11 +3789,11 @@ vector124:
 	MOVQ        width+72(FP), R11
 	SHLQ        $0x02, R11
 	CMPQ        R10, R11
-	JL          vector124
+	JL          vector130
 	ADDQ        R8, CX
 	ADDQ        R8, AX
 	DECQ        R9
-	JG          repeat123
+	JG          repeat129
 	VZEROUPPER
 	RET
 
@@ -3736,19 +3808,19 @@ TEXT ·poolAVX512(SB), $0-72
 	SHLQ $0x02, SI
 	MOVQ pools+32(FP), DI
 
-repeat125:
+repeat131:
 	XORQ R8, R8
 
-vector126:
+vector132:
 	VMOVUPS (DX)(R8*1), Z2
 	VMOVUPS (BX)(R8*1), Z0
 	VMULPS  Z2, Z0, Z1
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival127:
+rival133:
 	DECQ      R10
-	JZ        won128
+	JZ        won134
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Z3
 	VMULPS    Z2, Z3, Z4
@@ -3757,22 +3829,22 @@ rival127:
 	KORW      K2, K1, K1
 	VBLENDMPS Z3, Z0, K1, Z0
 	VBLENDMPS Z4, Z1, K1, Z1
-	JMP       rival127
+	JMP       rival133
 
-won128:
+won134:
 	VADDPS  (AX)(R8*1), Z1, Z1
 	VMOVUPS Z1, (CX)(R8*1)
 	ADDQ    $0x40, R8
 	MOVQ    width+64(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector126
+	JL      vector132
 	ADDQ    SI, CX
 	MOVQ    step+48(FP), R8
 	SHLQ    $0x02, R8
 	ADDQ    R8, BX
 	DECQ    DI
-	JG      repeat125
+	JG      repeat131
 	VZEROUPPER
 	RET
 
@@ -3788,19 +3860,19 @@ TEXT ·poolSumsAVX512(SB), $0-80
 	SHLQ $0x02, DI
 	MOVQ pools+40(FP), R8
 
-repeat129:
+repeat135:
 	XORQ R9, R9
 
-vector130:
+vector136:
 	VMOVUPS (BX)(R9*1), Z3
 	VMOVUPS (SI)(R9*1), Z1
 	VMULPS  Z3, Z1, Z2
 	MOVQ    R9, R10
 	MOVQ    size+48(FP), R11
 
-rival131:
+rival137:
 	DECQ      R11
-	JZ        won132
+	JZ        won138
 	ADDQ      DI, R10
 	VMOVUPS   (SI)(R10*1), Z4
 	VMULPS    Z3, Z4, Z5
@@ -3809,9 +3881,9 @@ rival131:
 	KORW      K2, K1, K1
 	VBLENDMPS Z4, Z1, K1, Z1
 	VBLENDMPS Z5, Z2, K1, Z2
-	JMP       rival131
+	JMP       rival137
 
-won132:
+won138:
 	VMOVUPS (DX)(R9*1), Z0
 	VMULPS  Z0, Z1, Z1
 	VADDPS  (CX)(R9*1), Z1, Z1
@@ -3822,13 +3894,13 @@ won132:
 	MOVQ    width+72(FP), R10
 	SHLQ    $0x02, R10
 	CMPQ    R9, R10
-	JL      vector130
+	JL      vector136
 	ADDQ    DI, DX
 	MOVQ    step+56(FP), R9
 	SHLQ    $0x02, R9
 	ADDQ    R9, SI
 	DECQ    R8
-	JG      repeat129
+	JG      repeat135
 	VZEROUPPER
 	RET
 
@@ -3846,19 +3918,19 @@ TEXT ·unpoolAVX512(SB), $0-72
 	SHLQ   $0x02, SI
 	MOVQ   pools+32(FP), DI
 
-repeat133:
+repeat139:
 	XORQ R8, R8
 
-vector134:
+vector140:
 	VMOVUPS (DX)(R8*1), Z5
 	VMOVUPS (BX)(R8*1), Z3
 	VMULPS  Z5, Z3, Z4
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival135:
+rival141:
 	DECQ      R10
-	JZ        won136
+	JZ        won142
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Z6
 	VMULPS    Z5, Z6, Z7
@@ -3867,15 +3939,15 @@ rival135:
 	KORW      K2, K1, K1
 	VBLENDMPS Z6, Z3, K1, Z3
 	VBLENDMPS Z7, Z4, K1, Z4
-	JMP       rival135
+	JMP       rival141
 
-won136:
+won142:
 	MOVQ    BX, R9
 	ADDQ    R8, R9
 	VMOVUPS (CX)(R8*1), Z1
 	MOVQ    size+40(FP), R10
 
-repeat137:
+repeat143:
 	VMULPS    (R9), Z5, Z2
 	VCMPPS    $0x00, Z4, Z2, K1
 	VBLENDMPS Z1, Z0, K1, Z2
@@ -3884,18 +3956,18 @@ repeat137:
 	VMOVUPS   Z2, (R9)(AX*1)
 	ADDQ      SI, R9
 	DECQ      R10
-	JG        repeat137
+	JG        repeat143
 	ADDQ      $0x40, R8
 	MOVQ      width+64(FP), R9
 	SHLQ      $0x02, R9
 	CMPQ      R8, R9
-	JL        vector134
+	JL        vector140
 	ADDQ      SI, CX
 	MOVQ      step+48(FP), R8
 	SHLQ      $0x02, R8
 	ADDQ      R8, BX
 	DECQ      DI
-	JG        repeat133
+	JG        repeat139
 	VZEROUPPER
 	RET
 
@@ -3917,7 +3989,7 @@ DATA laneNumbersAVX512<>+56(SB)/4, $0x0000000e
 DATA laneNumbersAVX512<>+60(SB)/4, $0x0000000f
 GLOBL laneNumbersAVX512<>(SB), RODATA|NOPTR, $64
 
-// func dropoutAVX512(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, width int)
+// func dropoutAVX512(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·dropoutAVX512(SB), $0-48
 	MOVQ         to+0(FP), AX
@@ -3933,29 +4005,32 @@ TEXT ·dropoutAVX512(SB), $0-48
 	VBROADCASTSS (DX), Z4
 	LEAQ         scale+32(FP), DX
 	VBROADCASTSS (DX), Z5
-	VPBROADCASTD lanesAVX512<>+0(SB), Z6
+	LEAQ         fill+36(FP), DX
+	VBROADCASTSS (DX), Z6
+	VPBROADCASTD lanesAVX512<>+0(SB), Z7
 	VPADDD       laneNumbersAVX512<>+0(SB), Z1, Z1
 	XORQ         DX, DX
 
-vector138:
-	VPSRLD    $0x10, Z1, Z8
-	VXORPS    Z8, Z1, Z7
-	VPMULLD   Z2, Z7, Z7
-	VPSRLD    $0x0d, Z7, Z8
-	VXORPS    Z8, Z7, Z7
-	VPMULLD   Z3, Z7, Z7
-	VPSRLD    $0x08, Z7, Z7
-	VCVTDQ2PS Z7, Z7
-	VCMPPS    $0x1e, Z7, Z4, K1
-	VBLENDMPS Z0, Z5, K1, Z8
-	VMULPS    (CX)(DX*1), Z8, Z8
-	VMOVUPS   Z8, (AX)(DX*1)
-	VPADDD    Z6, Z1, Z1
-	ADDQ      $0x40, DX
-	MOVQ      width+40(FP), BX
-	SHLQ      $0x02, BX
-	CMPQ      DX, BX
-	JL        vector138
+vector144:
+	VPSRLD      $0x10, Z1, Z9
+	VXORPS      Z9, Z1, Z8
+	VPMULLD     Z2, Z8, Z8
+	VPSRLD      $0x0d, Z8, Z9
+	VXORPS      Z9, Z8, Z8
+	VPMULLD     Z3, Z8, Z8
+	VPSRLD      $0x08, Z8, Z8
+	VCVTDQ2PS   Z8, Z8
+	VCMPPS      $0x1e, Z8, Z4, K1
+	VBLENDMPS   Z0, Z5, K1, Z8
+	VBLENDMPS   Z6, Z0, K1, Z9
+	VFMADD231PS (CX)(DX*1), Z8, Z9
+	VMOVUPS     Z9, (AX)(DX*1)
+	VPADDD      Z7, Z1, Z1
+	ADDQ        $0x40, DX
+	MOVQ        width+40(FP), BX
+	SHLQ        $0x02, BX
+	CMPQ        DX, BX
+	JL          vector144
 	VZEROUPPER
 	RET
 
@@ -3966,79 +4041,79 @@ GLOBL lanesAVX512<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·analyseAVX512(SB), $384-40
 	MOVQ spectrum+0(FP), AX
-	MOVQ signal+8(FP), CX
-	MOVQ points+16(FP), DX
-	MOVQ stride+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ stride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ signal+8(FP), DX
+	MOVQ points+16(FP), BX
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
 	XORQ DI, DI
 
-vector139:
+vector145:
 	VXORPS  Z1, Z1, Z1
-	MOVQ    (DX), R8
+	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent140
-	VMOVUPS (CX)(R8*4), Z1
+	JS      absent146
+	VMOVUPS (DX)(R8*4), Z1
 
-absent140:
+absent146:
 	VXORPS  Z2, Z2, Z2
-	MOVQ    128(DX), R8
+	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent141
-	VMOVUPS (CX)(R8*4), Z2
+	JS      absent147
+	VMOVUPS (DX)(R8*4), Z2
 
-absent141:
+absent147:
 	VSUBPS  Z2, Z1, Z3
 	VADDPS  Z1, Z2, Z4
 	VXORPS  Z1, Z1, Z1
-	MOVQ    64(DX), R8
+	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent142
-	VMOVUPS (CX)(R8*4), Z1
+	JS      absent148
+	VMOVUPS (DX)(R8*4), Z1
 
-absent142:
+absent148:
 	VXORPS  Z2, Z2, Z2
-	MOVQ    192(DX), R8
+	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent143
-	VMOVUPS (CX)(R8*4), Z2
+	JS      absent149
+	VMOVUPS (DX)(R8*4), Z2
 
-absent143:
+absent149:
 	VSUBPS  Z2, Z1, Z5
 	VADDPS  Z1, Z2, Z6
 	VSUBPS  Z6, Z4, Z1
 	VADDPS  Z4, Z6, Z2
 	VXORPS  Z4, Z4, Z4
-	MOVQ    32(DX), R8
+	MOVQ    32(BX), R8
 	TESTQ   R8, R8
-	JS      absent144
-	VMOVUPS (CX)(R8*4), Z4
+	JS      absent150
+	VMOVUPS (DX)(R8*4), Z4
 
-absent144:
+absent150:
 	VXORPS  Z6, Z6, Z6
-	MOVQ    160(DX), R8
+	MOVQ    160(BX), R8
 	TESTQ   R8, R8
-	JS      absent145
-	VMOVUPS (CX)(R8*4), Z6
+	JS      absent151
+	VMOVUPS (DX)(R8*4), Z6
 
-absent145:
+absent151:
 	VSUBPS  Z6, Z4, Z7
 	VADDPS  Z4, Z6, Z8
 	VXORPS  Z4, Z4, Z4
-	MOVQ    96(DX), R8
+	MOVQ    96(BX), R8
 	TESTQ   R8, R8
-	JS      absent146
-	VMOVUPS (CX)(R8*4), Z4
+	JS      absent152
+	VMOVUPS (DX)(R8*4), Z4
 
-absent146:
+absent152:
 	VXORPS  Z6, Z6, Z6
-	MOVQ    224(DX), R8
+	MOVQ    224(BX), R8
 	TESTQ   R8, R8
-	JS      absent147
-	VMOVUPS (CX)(R8*4), Z6
+	JS      absent153
+	VMOVUPS (DX)(R8*4), Z6
 
-absent147:
+absent153:
 	VSUBPS       Z6, Z4, Z9
 	VADDPS       Z4, Z6, Z10
 	VSUBPS       Z10, Z8, Z4
@@ -4056,69 +4131,69 @@ absent147:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z2
 	VFMADD213PS  Z5, Z6, Z2
 	VXORPS       Z3, Z3, Z3
-	MOVQ         16(DX), R8
+	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent148
-	VMOVUPS      (CX)(R8*4), Z3
+	JS           absent154
+	VMOVUPS      (DX)(R8*4), Z3
 
-absent148:
+absent154:
 	VXORPS  Z5, Z5, Z5
-	MOVQ    144(DX), R8
+	MOVQ    144(BX), R8
 	TESTQ   R8, R8
-	JS      absent149
-	VMOVUPS (CX)(R8*4), Z5
+	JS      absent155
+	VMOVUPS (DX)(R8*4), Z5
 
-absent149:
+absent155:
 	VSUBPS  Z5, Z3, Z6
 	VADDPS  Z3, Z5, Z12
 	VXORPS  Z3, Z3, Z3
-	MOVQ    80(DX), R8
+	MOVQ    80(BX), R8
 	TESTQ   R8, R8
-	JS      absent150
-	VMOVUPS (CX)(R8*4), Z3
+	JS      absent156
+	VMOVUPS (DX)(R8*4), Z3
 
-absent150:
+absent156:
 	VXORPS  Z5, Z5, Z5
-	MOVQ    208(DX), R8
+	MOVQ    208(BX), R8
 	TESTQ   R8, R8
-	JS      absent151
-	VMOVUPS (CX)(R8*4), Z5
+	JS      absent157
+	VMOVUPS (DX)(R8*4), Z5
 
-absent151:
+absent157:
 	VSUBPS  Z5, Z3, Z13
 	VADDPS  Z3, Z5, Z14
 	VSUBPS  Z14, Z12, Z3
 	VADDPS  Z12, Z14, Z5
 	VXORPS  Z12, Z12, Z12
-	MOVQ    48(DX), R8
+	MOVQ    48(BX), R8
 	TESTQ   R8, R8
-	JS      absent152
-	VMOVUPS (CX)(R8*4), Z12
+	JS      absent158
+	VMOVUPS (DX)(R8*4), Z12
 
-absent152:
+absent158:
 	VXORPS  Z14, Z14, Z14
-	MOVQ    176(DX), R8
+	MOVQ    176(BX), R8
 	TESTQ   R8, R8
-	JS      absent153
-	VMOVUPS (CX)(R8*4), Z14
+	JS      absent159
+	VMOVUPS (DX)(R8*4), Z14
 
-absent153:
+absent159:
 	VSUBPS  Z14, Z12, Z15
 	VADDPS  Z12, Z14, Z16
 	VXORPS  Z12, Z12, Z12
-	MOVQ    112(DX), R8
+	MOVQ    112(BX), R8
 	TESTQ   R8, R8
-	JS      absent154
-	VMOVUPS (CX)(R8*4), Z12
+	JS      absent160
+	VMOVUPS (DX)(R8*4), Z12
 
-absent154:
+absent160:
 	VXORPS  Z14, Z14, Z14
-	MOVQ    240(DX), R8
+	MOVQ    240(BX), R8
 	TESTQ   R8, R8
-	JS      absent155
-	VMOVUPS (CX)(R8*4), Z14
+	JS      absent161
+	VMOVUPS (DX)(R8*4), Z14
 
-absent155:
+absent161:
 	VSUBPS       Z14, Z12, Z17
 	VADDPS       Z12, Z14, Z18
 	VSUBPS       Z18, Z16, Z12
@@ -4137,7 +4212,7 @@ absent155:
 	VFMADD213PS  Z13, Z14, Z5
 	VSUBPS       Z18, Z10, Z6
 	VMOVAPS      Z6, Z0
-	IMUL3Q       $0x17, BX, R8
+	IMUL3Q       $0x17, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z10, Z18, Z13
 	VBROADCASTSS floatbed413cd<>+0(SB), Z10
@@ -4175,69 +4250,69 @@ absent155:
 	VBROADCASTSS float3fa73d75<>+0(SB), Z2
 	VFMADD213PS  Z9, Z4, Z2
 	VXORPS       Z4, Z4, Z4
-	MOVQ         8(DX), R8
+	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent156
-	VMOVUPS      (CX)(R8*4), Z4
+	JS           absent162
+	VMOVUPS      (DX)(R8*4), Z4
 
-absent156:
+absent162:
 	VXORPS  Z7, Z7, Z7
-	MOVQ    136(DX), R8
+	MOVQ    136(BX), R8
 	TESTQ   R8, R8
-	JS      absent157
-	VMOVUPS (CX)(R8*4), Z7
+	JS      absent163
+	VMOVUPS (DX)(R8*4), Z7
 
-absent157:
+absent163:
 	VSUBPS  Z7, Z4, Z9
 	VADDPS  Z4, Z7, Z20
 	VXORPS  Z4, Z4, Z4
-	MOVQ    72(DX), R8
+	MOVQ    72(BX), R8
 	TESTQ   R8, R8
-	JS      absent158
-	VMOVUPS (CX)(R8*4), Z4
+	JS      absent164
+	VMOVUPS (DX)(R8*4), Z4
 
-absent158:
+absent164:
 	VXORPS  Z7, Z7, Z7
-	MOVQ    200(DX), R8
+	MOVQ    200(BX), R8
 	TESTQ   R8, R8
-	JS      absent159
-	VMOVUPS (CX)(R8*4), Z7
+	JS      absent165
+	VMOVUPS (DX)(R8*4), Z7
 
-absent159:
+absent165:
 	VSUBPS  Z7, Z4, Z21
 	VADDPS  Z4, Z7, Z22
 	VSUBPS  Z22, Z20, Z4
 	VADDPS  Z20, Z22, Z7
 	VXORPS  Z20, Z20, Z20
-	MOVQ    40(DX), R8
+	MOVQ    40(BX), R8
 	TESTQ   R8, R8
-	JS      absent160
-	VMOVUPS (CX)(R8*4), Z20
+	JS      absent166
+	VMOVUPS (DX)(R8*4), Z20
 
-absent160:
+absent166:
 	VXORPS  Z22, Z22, Z22
-	MOVQ    168(DX), R8
+	MOVQ    168(BX), R8
 	TESTQ   R8, R8
-	JS      absent161
-	VMOVUPS (CX)(R8*4), Z22
+	JS      absent167
+	VMOVUPS (DX)(R8*4), Z22
 
-absent161:
+absent167:
 	VSUBPS  Z22, Z20, Z23
 	VADDPS  Z20, Z22, Z24
 	VXORPS  Z20, Z20, Z20
-	MOVQ    104(DX), R8
+	MOVQ    104(BX), R8
 	TESTQ   R8, R8
-	JS      absent162
-	VMOVUPS (CX)(R8*4), Z20
+	JS      absent168
+	VMOVUPS (DX)(R8*4), Z20
 
-absent162:
+absent168:
 	VXORPS  Z22, Z22, Z22
-	MOVQ    232(DX), R8
+	MOVQ    232(BX), R8
 	TESTQ   R8, R8
-	JS      absent163
-	VMOVUPS (CX)(R8*4), Z22
+	JS      absent169
+	VMOVUPS (DX)(R8*4), Z22
 
-absent163:
+absent169:
 	VSUBPS       Z22, Z20, Z25
 	VADDPS       Z20, Z22, Z26
 	VSUBPS       Z26, Z24, Z20
@@ -4255,70 +4330,70 @@ absent163:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z7
 	VFMADD213PS  Z21, Z22, Z7
 	VXORPS       Z9, Z9, Z9
-	MOVQ         24(DX), R8
+	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent164
-	VMOVUPS      (CX)(R8*4), Z9
+	JS           absent170
+	VMOVUPS      (DX)(R8*4), Z9
 
-absent164:
+absent170:
 	VXORPS  Z21, Z21, Z21
-	MOVQ    152(DX), R8
+	MOVQ    152(BX), R8
 	TESTQ   R8, R8
-	JS      absent165
-	VMOVUPS (CX)(R8*4), Z21
+	JS      absent171
+	VMOVUPS (DX)(R8*4), Z21
 
-absent165:
+absent171:
 	VSUBPS  Z21, Z9, Z22
 	VADDPS  Z9, Z21, Z28
 	VXORPS  Z9, Z9, Z9
-	MOVQ    88(DX), R8
+	MOVQ    88(BX), R8
 	TESTQ   R8, R8
-	JS      absent166
-	VMOVUPS (CX)(R8*4), Z9
+	JS      absent172
+	VMOVUPS (DX)(R8*4), Z9
 
-absent166:
+absent172:
 	VXORPS  Z21, Z21, Z21
-	MOVQ    216(DX), R8
+	MOVQ    216(BX), R8
 	TESTQ   R8, R8
-	JS      absent167
-	VMOVUPS (CX)(R8*4), Z21
+	JS      absent173
+	VMOVUPS (DX)(R8*4), Z21
 
-absent167:
+absent173:
 	VSUBPS  Z21, Z9, Z29
 	VADDPS  Z9, Z21, Z30
 	VSUBPS  Z30, Z28, Z9
 	VADDPS  Z28, Z30, Z21
 	VXORPS  Z28, Z28, Z28
-	MOVQ    56(DX), R8
+	MOVQ    56(BX), R8
 	TESTQ   R8, R8
-	JS      absent168
-	VMOVUPS (CX)(R8*4), Z28
+	JS      absent174
+	VMOVUPS (DX)(R8*4), Z28
 
-absent168:
+absent174:
 	VXORPS  Z30, Z30, Z30
-	MOVQ    184(DX), R8
+	MOVQ    184(BX), R8
 	TESTQ   R8, R8
-	JS      absent169
-	VMOVUPS (CX)(R8*4), Z30
+	JS      absent175
+	VMOVUPS (DX)(R8*4), Z30
 
-absent169:
+absent175:
 	VSUBPS  Z30, Z28, Z31
 	VMOVUPS Z6, (SI)
 	VADDPS  Z28, Z30, Z6
 	VXORPS  Z28, Z28, Z28
-	MOVQ    120(DX), R8
+	MOVQ    120(BX), R8
 	TESTQ   R8, R8
-	JS      absent170
-	VMOVUPS (CX)(R8*4), Z28
+	JS      absent176
+	VMOVUPS (DX)(R8*4), Z28
 
-absent170:
+absent176:
 	VXORPS  Z30, Z30, Z30
-	MOVQ    248(DX), R8
+	MOVQ    248(BX), R8
 	TESTQ   R8, R8
-	JS      absent171
-	VMOVUPS (CX)(R8*4), Z30
+	JS      absent177
+	VMOVUPS (DX)(R8*4), Z30
 
-absent171:
+absent177:
 	VMOVUPS      Z18, 64(SI)
 	VSUBPS       Z30, Z28, Z18
 	VMOVUPS      Z5, 128(SI)
@@ -4340,7 +4415,7 @@ absent171:
 	VFMADD213PS  Z29, Z30, Z21
 	VSUBPS       Z6, Z26, Z22
 	VMOVAPS      Z22, Z0
-	IMUL3Q       $0x18, BX, R8
+	IMUL3Q       $0x18, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z26, Z6, Z29
 	VBROADCASTSS floatbed413cd<>+0(SB), Z6
@@ -4379,11 +4454,11 @@ absent171:
 	VFMADD213PS  Z25, Z20, Z7
 	VSUBPS       Z29, Z13, Z20
 	VMOVAPS      Z20, Z0
-	IMUL3Q       $0x01, BX, R8
+	IMUL3Q       $0x01, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z13, Z29, Z20
 	VMOVAPS      Z20, Z0
-	IMUL3Q       $0x00, BX, R8
+	IMUL3Q       $0x00, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Z13
 	VFMADD213PS  Z30, Z6, Z13
@@ -4392,23 +4467,23 @@ absent171:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Z6
 	VFMADD213PS  Z19, Z13, Z6
 	VMOVAPS      Z6, Z0
-	IMUL3Q       $0x2c, BX, R8
+	IMUL3Q       $0x2c, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatc0a406cf<>+0(SB), Z23
 	VFMADD213PS  Z20, Z10, Z23
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z0
 	VMULPS       Z23, Z0, Z0
-	IMUL3Q       $0x2d, BX, R8
+	IMUL3Q       $0x2d, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f7b14be<>+0(SB), Z25
 	VFMADD213PS  Z19, Z13, Z25
 	VMOVAPS      Z25, Z0
-	IMUL3Q       $0x02, BX, R8
+	IMUL3Q       $0x02, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z13
 	VFMADD213PS  Z10, Z20, Z13
 	VMOVAPS      Z13, Z0
-	IMUL3Q       $0x03, BX, R8
+	IMUL3Q       $0x03, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbed413cd<>+0(SB), Z10
 	VFMADD213PS  Z28, Z4, Z10
@@ -4417,23 +4492,23 @@ absent171:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Z4
 	VFMADD213PS  Z14, Z10, Z4
 	VMOVAPS      Z4, Z0
-	IMUL3Q       $0x29, BX, R8
+	IMUL3Q       $0x29, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatc0273d75<>+0(SB), Z20
 	VFMADD213PS  Z19, Z1, Z20
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z0
 	VMULPS       Z20, Z0, Z0
-	IMUL3Q       $0x2a, BX, R8
+	IMUL3Q       $0x2a, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f6c835e<>+0(SB), Z28
 	VFMADD213PS  Z14, Z10, Z28
 	VMOVAPS      Z28, Z0
-	IMUL3Q       $0x05, BX, R8
+	IMUL3Q       $0x05, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z10
 	VFMADD213PS  Z1, Z19, Z10
 	VMOVAPS      Z10, Z0
-	IMUL3Q       $0x06, BX, R8
+	IMUL3Q       $0x06, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbef1e811<>+0(SB), Z1
 	VFMADD213PS  Z31, Z7, Z1
@@ -4442,47 +4517,47 @@ absent171:
 	VBROADCASTSS floatbf54db31<>+0(SB), Z7
 	VFMADD213PS  Z17, Z1, Z7
 	VMOVAPS      Z7, Z0
-	IMUL3Q       $0x26, BX, R8
+	IMUL3Q       $0x26, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbfa2e9c1<>+0(SB), Z19
 	VFMADD213PS  Z14, Z2, Z19
 	VBROADCASTSS float3f0e39da<>+0(SB), Z0
 	VMULPS       Z19, Z0, Z0
-	IMUL3Q       $0x27, BX, R8
+	IMUL3Q       $0x27, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f54db31<>+0(SB), Z29
 	VFMADD213PS  Z17, Z1, Z29
 	VMOVAPS      Z29, Z0
-	IMUL3Q       $0x08, BX, R8
+	IMUL3Q       $0x08, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f49234e<>+0(SB), Z1
 	VFMADD213PS  Z2, Z14, Z1
 	VBROADCASTSS float3f3504f3<>+0(SB), Z0
 	VMULPS       Z1, Z0, Z0
-	IMUL3Q       $0x09, BX, R8
+	IMUL3Q       $0x09, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VSUBPS       Z5, Z24, Z2
 	VADDPS       Z5, Z24, Z14
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z5
 	VFMADD213PS  Z8, Z2, Z5
 	VMOVAPS      Z5, Z0
-	IMUL3Q       $0x23, BX, R8
+	IMUL3Q       $0x23, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbfb504f3<>+0(SB), Z17
 	VFMADD213PS  Z14, Z16, Z17
 	VBROADCASTSS float3f3504f3<>+0(SB), Z0
 	VMULPS       Z17, Z0, Z0
-	IMUL3Q       $0x24, BX, R8
+	IMUL3Q       $0x24, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Z24
 	VFMADD213PS  Z8, Z2, Z24
 	VMOVAPS      Z24, Z0
-	IMUL3Q       $0x0b, BX, R8
+	IMUL3Q       $0x0b, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Z2
 	VFMADD213PS  Z16, Z14, Z2
 	VMOVAPS      Z2, Z0
-	IMUL3Q       $0x0c, BX, R8
+	IMUL3Q       $0x0c, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbfb0fbc5<>+0(SB), Z8
 	VFMADD213PS  Z18, Z26, Z8
@@ -4491,24 +4566,24 @@ absent171:
 	VBROADCASTSS floatbf0e39da<>+0(SB), Z16
 	VFMADD213PS  Z11, Z8, Z16
 	VMOVAPS      Z16, Z0
-	IMUL3Q       $0x20, BX, R8
+	IMUL3Q       $0x20, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbf8e39da<>+0(SB), Z18
 	VFMADD213PS  Z14, Z15, Z18
 	VBROADCASTSS float3f54db31<>+0(SB), Z0
 	VMULPS       Z18, Z0, Z0
-	IMUL3Q       $0x21, BX, R8
+	IMUL3Q       $0x21, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f0e39da<>+0(SB), Z26
 	VFMADD213PS  Z11, Z8, Z26
 	VMOVAPS      Z26, Z0
-	IMUL3Q       $0x0e, BX, R8
+	IMUL3Q       $0x0e, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f6664d7<>+0(SB), Z8
 	VFMADD213PS  Z15, Z14, Z8
 	VBROADCASTSS float3f6c835e<>+0(SB), Z0
 	VMULPS       Z8, Z0, Z0
-	IMUL3Q       $0x0f, BX, R8
+	IMUL3Q       $0x0f, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbfda827a<>+0(SB), Z11
 	VFMADD213PS  Z9, Z27, Z11
@@ -4517,25 +4592,25 @@ absent171:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Z9
 	VFMADD213PS  Z3, Z11, Z9
 	VMOVAPS      Z9, Z0
-	IMUL3Q       $0x1d, BX, R8
+	IMUL3Q       $0x1d, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VMOVUPS      192(SI), Z15
 	VBROADCASTSS floatbf43ef15<>+0(SB), Z27
 	VFMADD213PS  Z14, Z15, Z27
 	VBROADCASTSS float3f6c835e<>+0(SB), Z0
 	VMULPS       Z27, Z0, Z0
-	IMUL3Q       $0x1e, BX, R8
+	IMUL3Q       $0x1e, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z30
 	VFMADD213PS  Z3, Z11, Z30
 	VMOVAPS      Z30, Z0
-	IMUL3Q       $0x11, BX, R8
+	IMUL3Q       $0x11, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3fa73d75<>+0(SB), Z3
 	VFMADD213PS  Z15, Z14, Z3
 	VBROADCASTSS float3f3504f3<>+0(SB), Z0
 	VMULPS       Z3, Z0, Z0
-	IMUL3Q       $0x12, BX, R8
+	IMUL3Q       $0x12, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS floatbff641af<>+0(SB), Z11
 	VFMADD213PS  Z12, Z21, Z11
@@ -4545,107 +4620,107 @@ absent171:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Z15
 	VFMADD213PS  Z12, Z11, Z15
 	VMOVAPS      Z15, Z0
-	IMUL3Q       $0x1a, BX, R8
+	IMUL3Q       $0x1a, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VMOVUPS      64(SI), Z21
 	VBROADCASTSS floatbec7c5c2<>+0(SB), Z31
 	VFMADD213PS  Z14, Z21, Z31
 	VBROADCASTSS float3f7b14be<>+0(SB), Z0
 	VMULPS       Z31, Z0, Z0
-	IMUL3Q       $0x1b, BX, R8
+	IMUL3Q       $0x1b, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VMOVUPS      Z6, 256(SI)
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z6
 	VFMADD213PS  Z12, Z11, Z6
 	VMOVAPS      Z6, Z0
-	IMUL3Q       $0x14, BX, R8
+	IMUL3Q       $0x14, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float402406cf<>+0(SB), Z11
 	VFMADD213PS  Z21, Z14, Z11
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z0
 	VMULPS       Z11, Z0, Z0
-	IMUL3Q       $0x15, BX, R8
+	IMUL3Q       $0x15, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z25, Z13, Z12
 	VMOVAPS      Z12, Z0
-	IMUL3Q       $0x04, BX, R8
+	IMUL3Q       $0x04, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z28, Z10, Z12
 	VMOVAPS      Z12, Z0
-	IMUL3Q       $0x07, BX, R8
+	IMUL3Q       $0x07, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Z10
 	VFMADD213PS  Z29, Z1, Z10
 	VMOVAPS      Z10, Z0
-	IMUL3Q       $0x0a, BX, R8
+	IMUL3Q       $0x0a, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VADDPS       Z24, Z2, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x0d, BX, R8
+	IMUL3Q       $0x0d, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f6c835e<>+0(SB), Z1
 	VFMADD213PS  Z26, Z8, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x10, BX, R8
+	IMUL3Q       $0x10, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Z1
 	VFMADD213PS  Z30, Z3, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x13, BX, R8
+	IMUL3Q       $0x13, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z1
 	VFMADD213PS  Z6, Z11, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x16, BX, R8
+	IMUL3Q       $0x16, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VMOVUPS      (SI), Z1
 	VADDPS       Z1, Z22, Z2
 	VMOVAPS      Z2, Z0
-	IMUL3Q       $0x19, BX, R8
+	IMUL3Q       $0x19, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f7b14be<>+0(SB), Z1
 	VFMADD213PS  Z15, Z31, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x1c, BX, R8
+	IMUL3Q       $0x1c, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f6c835e<>+0(SB), Z1
 	VFMADD213PS  Z9, Z27, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x1f, BX, R8
+	IMUL3Q       $0x1f, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f54db31<>+0(SB), Z1
 	VFMADD213PS  Z16, Z18, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x22, BX, R8
+	IMUL3Q       $0x22, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Z1
 	VFMADD213PS  Z5, Z17, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x25, BX, R8
+	IMUL3Q       $0x25, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3f0e39da<>+0(SB), Z1
 	VFMADD213PS  Z7, Z19, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x28, BX, R8
+	IMUL3Q       $0x28, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z1
 	VFMADD213PS  Z4, Z20, Z1
 	VMOVAPS      Z1, Z0
-	IMUL3Q       $0x2b, BX, R8
+	IMUL3Q       $0x2b, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	VMOVUPS      256(SI), Z1
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z2
 	VFMADD213PS  Z1, Z23, Z2
 	VMOVAPS      Z2, Z0
-	IMUL3Q       $0x2e, BX, R8
+	IMUL3Q       $0x2e, CX, R8
 	VMOVUPS      Z0, (AX)(R8*1)
 	ADDQ         $0x40, AX
-	ADDQ         $0x40, CX
+	ADDQ         $0x40, DX
 	ADDQ         $0x40, DI
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector139
+	JL           vector145
 	VZEROUPPER
 	RET
 
@@ -4764,133 +4839,133 @@ GLOBL float402406cf<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, AVX512F
 TEXT ·synthesiseAVX512(SB), $256-40
 	MOVQ spectrum+0(FP), AX
-	MOVQ signal+8(FP), CX
-	MOVQ points+16(FP), DX
-	MOVQ stride+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ stride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ signal+8(FP), DX
+	MOVQ points+16(FP), BX
 	LEAQ 63(SP), SI
 	ANDQ $-64, SI
 	XORQ DI, DI
 
-vector172:
-	IMUL3Q       $0x2e, BX, R8
+vector178:
+	IMUL3Q       $0x2e, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x2c, BX, R8
+	IMUL3Q       $0x2c, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z3
-	IMUL3Q       $0x2d, BX, R8
+	IMUL3Q       $0x2d, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z4
-	IMUL3Q       $0x2b, BX, R8
+	IMUL3Q       $0x2b, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x29, BX, R8
+	IMUL3Q       $0x29, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z5
-	IMUL3Q       $0x2a, BX, R8
+	IMUL3Q       $0x2a, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z6
-	IMUL3Q       $0x28, BX, R8
+	IMUL3Q       $0x28, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x26, BX, R8
+	IMUL3Q       $0x26, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z7
-	IMUL3Q       $0x27, BX, R8
+	IMUL3Q       $0x27, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z8
-	IMUL3Q       $0x25, BX, R8
+	IMUL3Q       $0x25, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x23, BX, R8
+	IMUL3Q       $0x23, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z9
-	IMUL3Q       $0x24, BX, R8
+	IMUL3Q       $0x24, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z10
-	IMUL3Q       $0x22, BX, R8
+	IMUL3Q       $0x22, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x20, BX, R8
+	IMUL3Q       $0x20, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z11
-	IMUL3Q       $0x21, BX, R8
+	IMUL3Q       $0x21, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z12
-	IMUL3Q       $0x1f, BX, R8
+	IMUL3Q       $0x1f, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x1d, BX, R8
+	IMUL3Q       $0x1d, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z13
-	IMUL3Q       $0x1e, BX, R8
+	IMUL3Q       $0x1e, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z14
-	IMUL3Q       $0x1c, BX, R8
+	IMUL3Q       $0x1c, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x1a, BX, R8
+	IMUL3Q       $0x1a, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z15
-	IMUL3Q       $0x1b, BX, R8
+	IMUL3Q       $0x1b, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z16
-	IMUL3Q       $0x19, BX, R8
+	IMUL3Q       $0x19, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x18, BX, R8
+	IMUL3Q       $0x18, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z17
-	IMUL3Q       $0x17, BX, R8
+	IMUL3Q       $0x17, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z18
-	IMUL3Q       $0x16, BX, R8
+	IMUL3Q       $0x16, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x14, BX, R8
+	IMUL3Q       $0x14, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z19
-	IMUL3Q       $0x15, BX, R8
+	IMUL3Q       $0x15, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z20
-	IMUL3Q       $0x13, BX, R8
+	IMUL3Q       $0x13, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x11, BX, R8
+	IMUL3Q       $0x11, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z21
-	IMUL3Q       $0x12, BX, R8
+	IMUL3Q       $0x12, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z22
-	IMUL3Q       $0x10, BX, R8
+	IMUL3Q       $0x10, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x0e, BX, R8
+	IMUL3Q       $0x0e, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z23
-	IMUL3Q       $0x0f, BX, R8
+	IMUL3Q       $0x0f, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z24
-	IMUL3Q       $0x0d, BX, R8
+	IMUL3Q       $0x0d, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x0c, BX, R8
+	IMUL3Q       $0x0c, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z25
-	IMUL3Q       $0x0b, BX, R8
+	IMUL3Q       $0x0b, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z26
-	IMUL3Q       $0x0a, BX, R8
+	IMUL3Q       $0x0a, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x08, BX, R8
+	IMUL3Q       $0x08, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z27
-	IMUL3Q       $0x09, BX, R8
+	IMUL3Q       $0x09, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z1, Z2, Z28
-	IMUL3Q       $0x07, BX, R8
+	IMUL3Q       $0x07, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x06, BX, R8
+	IMUL3Q       $0x06, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z29
-	IMUL3Q       $0x05, BX, R8
+	IMUL3Q       $0x05, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z30
-	IMUL3Q       $0x04, BX, R8
+	IMUL3Q       $0x04, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x03, BX, R8
+	IMUL3Q       $0x03, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VADDPS       Z2, Z1, Z31
-	IMUL3Q       $0x02, BX, R8
+	IMUL3Q       $0x02, CX, R8
 	VMOVUPS      (AX)(R8*1), Z2
 	VMOVUPS      Z18, (SI)
 	VADDPS       Z2, Z1, Z18
@@ -4948,9 +5023,9 @@ vector172:
 	VFMADD213PS  Z1, Z31, Z3
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Z18
 	VFMADD213PS  Z1, Z31, Z18
-	IMUL3Q       $0x01, BX, R8
+	IMUL3Q       $0x01, CX, R8
 	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x00, BX, R8
+	IMUL3Q       $0x00, CX, R8
 	VMOVUPS      (AX)(R8*1), Z31
 	VMOVUPS      Z10, 64(SI)
 	VADDPS       Z31, Z1, Z10
@@ -5017,43 +5092,43 @@ vector172:
 	VBROADCASTSS float3f2406cf<>+0(SB), Z13
 	VFMADD213PS  Z26, Z7, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         120(DX), R8
+	MOVQ         120(BX), R8
 	TESTQ        R8, R8
-	JS           absent173
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent179
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent173:
+absent179:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Z13
 	VFMADD213PS  Z26, Z7, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         248(DX), R8
+	MOVQ         248(BX), R8
 	TESTQ        R8, R8
-	JS           absent174
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent180
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent174:
+absent180:
 	VBROADCASTSS float3f2406cf<>+0(SB), Z7
 	VFMADD213PS  Z19, Z3, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         56(DX), R8
+	MOVQ         56(BX), R8
 	TESTQ        R8, R8
-	JS           absent175
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent181
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent175:
+absent181:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Z7
 	VFMADD213PS  Z19, Z3, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         184(DX), R8
+	MOVQ         184(BX), R8
 	TESTQ        R8, R8
-	JS           absent176
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent182
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent176:
+absent182:
 	VBROADCASTSS float3f273d75<>+0(SB), Z3
 	VFMADD213PS  Z15, Z5, Z3
 	VBROADCASTSS floatbf273d75<>+0(SB), Z7
@@ -5061,43 +5136,43 @@ absent176:
 	VBROADCASTSS float3f67f7f8<>+0(SB), Z5
 	VFMADD213PS  Z7, Z24, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         88(DX), R8
+	MOVQ         88(BX), R8
 	TESTQ        R8, R8
-	JS           absent177
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent183
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent177:
+absent183:
 	VBROADCASTSS floatbf67f7f8<>+0(SB), Z5
 	VFMADD213PS  Z7, Z24, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         216(DX), R8
+	MOVQ         216(BX), R8
 	TESTQ        R8, R8
-	JS           absent178
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent184
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent178:
+absent184:
 	VBROADCASTSS float3ec02b4a<>+0(SB), Z5
 	VFMADD213PS  Z3, Z11, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         24(DX), R8
+	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent179
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent185
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent179:
+absent185:
 	VBROADCASTSS floatbec02b4a<>+0(SB), Z5
 	VFMADD213PS  Z3, Z11, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         152(DX), R8
+	MOVQ         152(BX), R8
 	TESTQ        R8, R8
-	JS           absent180
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent186
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent180:
+absent186:
 	VBROADCASTSS float3f5906bd<>+0(SB), Z3
 	VFMADD213PS  Z30, Z31, Z3
 	VBROADCASTSS floatbf5906bd<>+0(SB), Z5
@@ -5121,43 +5196,43 @@ absent180:
 	VBROADCASTSS float3f318a86<>+0(SB), Z11
 	VFMADD213PS  Z9, Z15, Z11
 	VMOVAPS      Z11, Z0
-	MOVQ         104(DX), R8
+	MOVQ         104(BX), R8
 	TESTQ        R8, R8
-	JS           absent181
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent187
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent181:
+absent187:
 	VBROADCASTSS floatbf318a86<>+0(SB), Z11
 	VFMADD213PS  Z9, Z15, Z11
 	VMOVAPS      Z11, Z0
-	MOVQ         232(DX), R8
+	MOVQ         232(BX), R8
 	TESTQ        R8, R8
-	JS           absent182
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent188
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent182:
+absent188:
 	VBROADCASTSS float3f318a86<>+0(SB), Z9
 	VFMADD213PS  Z1, Z13, Z9
 	VMOVAPS      Z9, Z0
-	MOVQ         40(DX), R8
+	MOVQ         40(BX), R8
 	TESTQ        R8, R8
-	JS           absent183
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent189
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent183:
+absent189:
 	VBROADCASTSS floatbf318a86<>+0(SB), Z9
 	VFMADD213PS  Z1, Z13, Z9
 	VMOVAPS      Z9, Z0
-	MOVQ         168(DX), R8
+	MOVQ         168(BX), R8
 	TESTQ        R8, R8
-	JS           absent184
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent190
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent184:
+absent190:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z1
 	VFMADD213PS  Z3, Z21, Z1
 	VBROADCASTSS floatbec3ef15<>+0(SB), Z9
@@ -5165,43 +5240,43 @@ absent184:
 	VBROADCASTSS float3f7b14be<>+0(SB), Z3
 	VFMADD213PS  Z9, Z5, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         72(DX), R8
+	MOVQ         72(BX), R8
 	TESTQ        R8, R8
-	JS           absent185
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent191
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent185:
+absent191:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Z3
 	VFMADD213PS  Z9, Z5, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         200(DX), R8
+	MOVQ         200(BX), R8
 	TESTQ        R8, R8
-	JS           absent186
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent192
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent186:
+absent192:
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z3
 	VFMADD213PS  Z1, Z7, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         8(DX), R8
+	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent187
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent193
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent187:
+absent193:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Z3
 	VFMADD213PS  Z1, Z7, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         136(DX), R8
+	MOVQ         136(BX), R8
 	TESTQ        R8, R8
-	JS           absent188
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent194
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent188:
+absent194:
 	VADDPS       Z22, Z25, Z1
 	VSUBPS       Z22, Z25, Z3
 	VADDPS       Z8, Z12, Z5
@@ -5249,43 +5324,43 @@ absent188:
 	VBROADCASTSS float3f273d75<>+0(SB), Z13
 	VFMADD213PS  Z16, Z8, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         112(DX), R8
+	MOVQ         112(BX), R8
 	TESTQ        R8, R8
-	JS           absent189
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent195
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent189:
+absent195:
 	VBROADCASTSS floatbf273d75<>+0(SB), Z13
 	VFMADD213PS  Z16, Z8, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         240(DX), R8
+	MOVQ         240(BX), R8
 	TESTQ        R8, R8
-	JS           absent190
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent196
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent190:
+absent196:
 	VBROADCASTSS float3f273d75<>+0(SB), Z8
 	VFMADD213PS  Z1, Z4, Z8
 	VMOVAPS      Z8, Z0
-	MOVQ         48(DX), R8
+	MOVQ         48(BX), R8
 	TESTQ        R8, R8
-	JS           absent191
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent197
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent191:
+absent197:
 	VBROADCASTSS floatbf273d75<>+0(SB), Z8
 	VFMADD213PS  Z1, Z4, Z8
 	VMOVAPS      Z8, Z0
-	MOVQ         176(DX), R8
+	MOVQ         176(BX), R8
 	TESTQ        R8, R8
-	JS           absent192
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent198
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent192:
+absent198:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z1
 	VFMADD213PS  Z15, Z6, Z1
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z4
@@ -5293,43 +5368,43 @@ absent192:
 	VBROADCASTSS float3f6c835e<>+0(SB), Z6
 	VFMADD213PS  Z4, Z10, Z6
 	VMOVAPS      Z6, Z0
-	MOVQ         80(DX), R8
+	MOVQ         80(BX), R8
 	TESTQ        R8, R8
-	JS           absent193
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent199
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent193:
+absent199:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Z6
 	VFMADD213PS  Z4, Z10, Z6
 	VMOVAPS      Z6, Z0
-	MOVQ         208(DX), R8
+	MOVQ         208(BX), R8
 	TESTQ        R8, R8
-	JS           absent194
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent200
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent194:
+absent200:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z4
 	VFMADD213PS  Z1, Z9, Z4
 	VMOVAPS      Z4, Z0
-	MOVQ         16(DX), R8
+	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent195
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent201
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent195:
+absent201:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Z4
 	VFMADD213PS  Z1, Z9, Z4
 	VMOVAPS      Z4, Z0
-	MOVQ         144(DX), R8
+	MOVQ         144(BX), R8
 	TESTQ        R8, R8
-	JS           absent196
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent202
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent196:
+absent202:
 	VADDPS       Z3, Z12, Z1
 	VSUBPS       Z3, Z12, Z4
 	VADDPS       Z2, Z5, Z3
@@ -5344,88 +5419,88 @@ absent196:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z7
 	VFMADD213PS  Z9, Z5, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         96(DX), R8
+	MOVQ         96(BX), R8
 	TESTQ        R8, R8
-	JS           absent197
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent203
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent197:
+absent203:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z7
 	VFMADD213PS  Z9, Z5, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         224(DX), R8
+	MOVQ         224(BX), R8
 	TESTQ        R8, R8
-	JS           absent198
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent204
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent198:
+absent204:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z5
 	VFMADD213PS  Z1, Z2, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         32(DX), R8
+	MOVQ         32(BX), R8
 	TESTQ        R8, R8
-	JS           absent199
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent205
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent199:
+absent205:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z5
 	VFMADD213PS  Z1, Z2, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         160(DX), R8
+	MOVQ         160(BX), R8
 	TESTQ        R8, R8
-	JS           absent200
-	VADDPS       (CX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (CX)(R8*4)
+	JS           absent206
+	VADDPS       (DX)(R8*4), Z0, Z0
+	VMOVUPS      Z0, (DX)(R8*4)
 
-absent200:
+absent206:
 	VADDPS  Z6, Z11, Z1
 	VSUBPS  Z11, Z6, Z2
 	VADDPS  Z2, Z4, Z5
 	VMOVAPS Z5, Z0
-	MOVQ    64(DX), R8
+	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent201
-	VADDPS  (CX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (CX)(R8*4)
+	JS      absent207
+	VADDPS  (DX)(R8*4), Z0, Z0
+	VMOVUPS Z0, (DX)(R8*4)
 
-absent201:
+absent207:
 	VSUBPS  Z4, Z2, Z5
 	VMOVAPS Z5, Z0
-	MOVQ    192(DX), R8
+	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent202
-	VADDPS  (CX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (CX)(R8*4)
+	JS      absent208
+	VADDPS  (DX)(R8*4), Z0, Z0
+	VMOVUPS Z0, (DX)(R8*4)
 
-absent202:
+absent208:
 	VADDPS  Z1, Z3, Z2
 	VMOVAPS Z2, Z0
-	MOVQ    (DX), R8
+	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent203
-	VADDPS  (CX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (CX)(R8*4)
+	JS      absent209
+	VADDPS  (DX)(R8*4), Z0, Z0
+	VMOVUPS Z0, (DX)(R8*4)
 
-absent203:
+absent209:
 	VSUBPS  Z3, Z1, Z2
 	VMOVAPS Z2, Z0
-	MOVQ    128(DX), R8
+	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent204
-	VADDPS  (CX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (CX)(R8*4)
+	JS      absent210
+	VADDPS  (DX)(R8*4), Z0, Z0
+	VMOVUPS Z0, (DX)(R8*4)
 
-absent204:
+absent210:
 	ADDQ $0x40, AX
-	ADDQ $0x40, CX
+	ADDQ $0x40, DX
 	ADDQ $0x40, DI
 	MOVQ width+32(FP), R8
 	SHLQ $0x02, R8
 	CMPQ DI, R8
-	JL   vector172
+	JL   vector178
 	VZEROUPPER
 	RET
 
@@ -5519,11 +5594,1524 @@ GLOBL float3f318a86<>(SB), RODATA|NOPTR, $4
 DATA floatbf318a86<>+0(SB)/4, $0xbf318a86
 GLOBL floatbf318a86<>(SB), RODATA|NOPTR, $4
 
-// func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+// func fourierAVX512(to *float32, from *float32, toRow int, fromRow int, width int)
+// Requires: AVX, AVX512F
+TEXT ·fourierAVX512(SB), $256-40
+	MOVQ to+0(FP), AX
+	MOVQ toRow+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ from+8(FP), DX
+	MOVQ fromRow+24(FP), BX
+	SHLQ $0x02, BX
+	LEAQ 63(SP), SI
+	ANDQ $-64, SI
+	XORQ DI, DI
+
+vector211:
+	IMUL3Q       $0x00, BX, R8
+	VMOVUPS      (DX)(R8*1), Z1
+	IMUL3Q       $0x10, BX, R8
+	VMOVUPS      (DX)(R8*1), Z2
+	VSUBPS       Z2, Z1, Z3
+	VADDPS       Z1, Z2, Z4
+	IMUL3Q       $0x08, BX, R8
+	VMOVUPS      (DX)(R8*1), Z1
+	IMUL3Q       $0x18, BX, R8
+	VMOVUPS      (DX)(R8*1), Z2
+	VSUBPS       Z2, Z1, Z5
+	VADDPS       Z1, Z2, Z6
+	VSUBPS       Z6, Z4, Z1
+	VADDPS       Z4, Z6, Z2
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPS      (DX)(R8*1), Z4
+	IMUL3Q       $0x14, BX, R8
+	VMOVUPS      (DX)(R8*1), Z6
+	VSUBPS       Z6, Z4, Z7
+	VADDPS       Z4, Z6, Z8
+	IMUL3Q       $0x0c, BX, R8
+	VMOVUPS      (DX)(R8*1), Z4
+	IMUL3Q       $0x1c, BX, R8
+	VMOVUPS      (DX)(R8*1), Z6
+	VSUBPS       Z6, Z4, Z9
+	VADDPS       Z4, Z6, Z10
+	VSUBPS       Z10, Z8, Z4
+	VADDPS       Z8, Z10, Z6
+	VSUBPS       Z6, Z2, Z8
+	VADDPS       Z2, Z6, Z10
+	VSUBPS       Z9, Z7, Z2
+	VADDPS       Z9, Z7, Z6
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z7
+	VFMADD213PS  Z3, Z2, Z7
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z9
+	VFMADD213PS  Z6, Z5, Z9
+	VBROADCASTSS float3f3504f3<>+0(SB), Z11
+	VFMADD213PS  Z3, Z2, Z11
+	VBROADCASTSS float3f3504f3<>+0(SB), Z2
+	VFMADD213PS  Z5, Z6, Z2
+	IMUL3Q       $0x02, BX, R8
+	VMOVUPS      (DX)(R8*1), Z3
+	IMUL3Q       $0x12, BX, R8
+	VMOVUPS      (DX)(R8*1), Z5
+	VSUBPS       Z5, Z3, Z6
+	VADDPS       Z3, Z5, Z12
+	IMUL3Q       $0x0a, BX, R8
+	VMOVUPS      (DX)(R8*1), Z3
+	IMUL3Q       $0x1a, BX, R8
+	VMOVUPS      (DX)(R8*1), Z5
+	VSUBPS       Z5, Z3, Z13
+	VADDPS       Z3, Z5, Z14
+	VSUBPS       Z14, Z12, Z3
+	VADDPS       Z12, Z14, Z5
+	IMUL3Q       $0x06, BX, R8
+	VMOVUPS      (DX)(R8*1), Z12
+	IMUL3Q       $0x16, BX, R8
+	VMOVUPS      (DX)(R8*1), Z14
+	VSUBPS       Z14, Z12, Z15
+	VADDPS       Z12, Z14, Z16
+	IMUL3Q       $0x0e, BX, R8
+	VMOVUPS      (DX)(R8*1), Z12
+	IMUL3Q       $0x1e, BX, R8
+	VMOVUPS      (DX)(R8*1), Z14
+	VSUBPS       Z14, Z12, Z17
+	VADDPS       Z12, Z14, Z18
+	VSUBPS       Z18, Z16, Z12
+	VADDPS       Z16, Z18, Z14
+	VSUBPS       Z14, Z5, Z16
+	VADDPS       Z5, Z14, Z18
+	VSUBPS       Z17, Z15, Z5
+	VADDPS       Z17, Z15, Z14
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z15
+	VFMADD213PS  Z6, Z5, Z15
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z17
+	VFMADD213PS  Z14, Z13, Z17
+	VBROADCASTSS float3f3504f3<>+0(SB), Z19
+	VFMADD213PS  Z6, Z5, Z19
+	VBROADCASTSS float3f3504f3<>+0(SB), Z5
+	VFMADD213PS  Z13, Z14, Z5
+	VSUBPS       Z18, Z10, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x10, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z10, Z18, Z6
+	VBROADCASTSS floatbed413cd<>+0(SB), Z10
+	VFMADD213PS  Z19, Z5, Z10
+	VBROADCASTSS float401a827a<>+0(SB), Z13
+	VFMADD213PS  Z19, Z5, Z13
+	VBROADCASTSS floatbf6c835e<>+0(SB), Z5
+	VFMADD213PS  Z11, Z10, Z5
+	VBROADCASTSS floatc0273d75<>+0(SB), Z14
+	VFMADD213PS  Z13, Z2, Z14
+	VBROADCASTSS float3f6c835e<>+0(SB), Z18
+	VFMADD213PS  Z11, Z10, Z18
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z10
+	VFMADD213PS  Z2, Z13, Z10
+	VSUBPS       Z12, Z3, Z2
+	VADDPS       Z12, Z3, Z11
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z3
+	VFMADD213PS  Z1, Z2, Z3
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z12
+	VFMADD213PS  Z11, Z4, Z12
+	VBROADCASTSS float3f3504f3<>+0(SB), Z13
+	VFMADD213PS  Z1, Z2, Z13
+	VBROADCASTSS float3f3504f3<>+0(SB), Z1
+	VFMADD213PS  Z4, Z11, Z1
+	VBROADCASTSS floatbfda827a<>+0(SB), Z2
+	VFMADD213PS  Z15, Z17, Z2
+	VBROADCASTSS float3e95f61a<>+0(SB), Z4
+	VFMADD213PS  Z15, Z17, Z4
+	VBROADCASTSS floatbec3ef15<>+0(SB), Z11
+	VFMADD213PS  Z7, Z2, Z11
+	VBROADCASTSS floatbf43ef15<>+0(SB), Z15
+	VFMADD213PS  Z4, Z9, Z15
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z17
+	VFMADD213PS  Z7, Z2, Z17
+	VBROADCASTSS float3fa73d75<>+0(SB), Z2
+	VFMADD213PS  Z9, Z4, Z2
+	IMUL3Q       $0x01, BX, R8
+	VMOVUPS      (DX)(R8*1), Z4
+	IMUL3Q       $0x11, BX, R8
+	VMOVUPS      (DX)(R8*1), Z7
+	VSUBPS       Z7, Z4, Z9
+	VADDPS       Z4, Z7, Z19
+	IMUL3Q       $0x09, BX, R8
+	VMOVUPS      (DX)(R8*1), Z4
+	IMUL3Q       $0x19, BX, R8
+	VMOVUPS      (DX)(R8*1), Z7
+	VSUBPS       Z7, Z4, Z20
+	VADDPS       Z4, Z7, Z21
+	VSUBPS       Z21, Z19, Z4
+	VADDPS       Z19, Z21, Z7
+	IMUL3Q       $0x05, BX, R8
+	VMOVUPS      (DX)(R8*1), Z19
+	IMUL3Q       $0x15, BX, R8
+	VMOVUPS      (DX)(R8*1), Z21
+	VSUBPS       Z21, Z19, Z22
+	VADDPS       Z19, Z21, Z23
+	IMUL3Q       $0x0d, BX, R8
+	VMOVUPS      (DX)(R8*1), Z19
+	IMUL3Q       $0x1d, BX, R8
+	VMOVUPS      (DX)(R8*1), Z21
+	VSUBPS       Z21, Z19, Z24
+	VADDPS       Z19, Z21, Z25
+	VSUBPS       Z25, Z23, Z19
+	VADDPS       Z23, Z25, Z21
+	VSUBPS       Z21, Z7, Z23
+	VADDPS       Z7, Z21, Z25
+	VSUBPS       Z24, Z22, Z7
+	VADDPS       Z24, Z22, Z21
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z22
+	VFMADD213PS  Z9, Z7, Z22
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z24
+	VFMADD213PS  Z21, Z20, Z24
+	VBROADCASTSS float3f3504f3<>+0(SB), Z26
+	VFMADD213PS  Z9, Z7, Z26
+	VBROADCASTSS float3f3504f3<>+0(SB), Z7
+	VFMADD213PS  Z20, Z21, Z7
+	IMUL3Q       $0x03, BX, R8
+	VMOVUPS      (DX)(R8*1), Z9
+	IMUL3Q       $0x13, BX, R8
+	VMOVUPS      (DX)(R8*1), Z20
+	VSUBPS       Z20, Z9, Z21
+	VADDPS       Z9, Z20, Z27
+	IMUL3Q       $0x0b, BX, R8
+	VMOVUPS      (DX)(R8*1), Z9
+	IMUL3Q       $0x1b, BX, R8
+	VMOVUPS      (DX)(R8*1), Z20
+	VSUBPS       Z20, Z9, Z28
+	VADDPS       Z9, Z20, Z29
+	VSUBPS       Z29, Z27, Z9
+	VADDPS       Z27, Z29, Z20
+	IMUL3Q       $0x07, BX, R8
+	VMOVUPS      (DX)(R8*1), Z27
+	IMUL3Q       $0x17, BX, R8
+	VMOVUPS      (DX)(R8*1), Z29
+	VSUBPS       Z29, Z27, Z30
+	VADDPS       Z27, Z29, Z31
+	IMUL3Q       $0x0f, BX, R8
+	VMOVUPS      (DX)(R8*1), Z27
+	IMUL3Q       $0x1f, BX, R8
+	VMOVUPS      (DX)(R8*1), Z29
+	VMOVUPS      Z14, (SI)
+	VSUBPS       Z29, Z27, Z14
+	VMOVUPS      Z5, 64(SI)
+	VADDPS       Z27, Z29, Z5
+	VSUBPS       Z5, Z31, Z27
+	VADDPS       Z31, Z5, Z29
+	VSUBPS       Z29, Z20, Z5
+	VADDPS       Z20, Z29, Z31
+	VSUBPS       Z14, Z30, Z20
+	VADDPS       Z14, Z30, Z29
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z14
+	VFMADD213PS  Z21, Z20, Z14
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z30
+	VFMADD213PS  Z29, Z28, Z30
+	VMOVUPS      Z12, 128(SI)
+	VBROADCASTSS float3f3504f3<>+0(SB), Z12
+	VFMADD213PS  Z21, Z20, Z12
+	VBROADCASTSS float3f3504f3<>+0(SB), Z20
+	VFMADD213PS  Z28, Z29, Z20
+	VSUBPS       Z31, Z25, Z21
+	VMOVAPS      Z21, Z0
+	IMUL3Q       $0x11, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z25, Z31, Z21
+	VBROADCASTSS floatbed413cd<>+0(SB), Z25
+	VFMADD213PS  Z12, Z20, Z25
+	VBROADCASTSS float401a827a<>+0(SB), Z28
+	VFMADD213PS  Z12, Z20, Z28
+	VBROADCASTSS floatbf6c835e<>+0(SB), Z12
+	VFMADD213PS  Z26, Z25, Z12
+	VBROADCASTSS floatc0273d75<>+0(SB), Z20
+	VFMADD213PS  Z28, Z7, Z20
+	VBROADCASTSS float3f6c835e<>+0(SB), Z29
+	VFMADD213PS  Z26, Z25, Z29
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z25
+	VFMADD213PS  Z7, Z28, Z25
+	VSUBPS       Z27, Z9, Z7
+	VADDPS       Z27, Z9, Z26
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z9
+	VFMADD213PS  Z4, Z7, Z9
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z27
+	VFMADD213PS  Z26, Z19, Z27
+	VBROADCASTSS float3f3504f3<>+0(SB), Z28
+	VFMADD213PS  Z4, Z7, Z28
+	VBROADCASTSS float3f3504f3<>+0(SB), Z4
+	VFMADD213PS  Z19, Z26, Z4
+	VBROADCASTSS floatbfda827a<>+0(SB), Z7
+	VFMADD213PS  Z14, Z30, Z7
+	VBROADCASTSS float3e95f61a<>+0(SB), Z19
+	VFMADD213PS  Z14, Z30, Z19
+	VBROADCASTSS floatbec3ef15<>+0(SB), Z14
+	VFMADD213PS  Z22, Z7, Z14
+	VBROADCASTSS floatbf43ef15<>+0(SB), Z26
+	VFMADD213PS  Z19, Z24, Z26
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z30
+	VFMADD213PS  Z22, Z7, Z30
+	VBROADCASTSS float3fa73d75<>+0(SB), Z7
+	VFMADD213PS  Z24, Z19, Z7
+	VSUBPS       Z21, Z6, Z19
+	VMOVAPS      Z19, Z0
+	IMUL3Q       $0x01, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z6, Z21, Z19
+	VMOVAPS      Z19, Z0
+	IMUL3Q       $0x00, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Z6
+	VFMADD213PS  Z29, Z25, Z6
+	VBROADCASTSS float40a0dff7<>+0(SB), Z19
+	VFMADD213PS  Z29, Z25, Z19
+	VBROADCASTSS floatbf7b14be<>+0(SB), Z21
+	VFMADD213PS  Z18, Z6, Z21
+	VMOVAPS      Z21, Z0
+	IMUL3Q       $0x1e, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatc0a406cf<>+0(SB), Z21
+	VFMADD213PS  Z19, Z10, Z21
+	VBROADCASTSS float3e47c5c2<>+0(SB), Z0
+	VMULPS       Z21, Z0, Z0
+	IMUL3Q       $0x1f, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f7b14be<>+0(SB), Z21
+	VFMADD213PS  Z18, Z6, Z21
+	VMOVAPS      Z21, Z0
+	IMUL3Q       $0x02, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Z6
+	VFMADD213PS  Z10, Z19, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x03, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbed413cd<>+0(SB), Z6
+	VFMADD213PS  Z28, Z4, Z6
+	VBROADCASTSS float401a827a<>+0(SB), Z10
+	VFMADD213PS  Z28, Z4, Z10
+	VBROADCASTSS floatbf6c835e<>+0(SB), Z4
+	VFMADD213PS  Z13, Z6, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x1c, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatc0273d75<>+0(SB), Z4
+	VFMADD213PS  Z10, Z1, Z4
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z0
+	VMULPS       Z4, Z0, Z0
+	IMUL3Q       $0x1d, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f6c835e<>+0(SB), Z4
+	VFMADD213PS  Z13, Z6, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x04, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z4
+	VFMADD213PS  Z1, Z10, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x05, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbef1e811<>+0(SB), Z1
+	VFMADD213PS  Z30, Z7, Z1
+	VBROADCASTSS float3f877511<>+0(SB), Z4
+	VFMADD213PS  Z30, Z7, Z4
+	VBROADCASTSS floatbf54db31<>+0(SB), Z6
+	VFMADD213PS  Z17, Z1, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x1a, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbfa2e9c1<>+0(SB), Z6
+	VFMADD213PS  Z4, Z2, Z6
+	VBROADCASTSS float3f0e39da<>+0(SB), Z0
+	VMULPS       Z6, Z0, Z0
+	IMUL3Q       $0x1b, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f54db31<>+0(SB), Z6
+	VFMADD213PS  Z17, Z1, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x06, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f49234e<>+0(SB), Z1
+	VFMADD213PS  Z2, Z4, Z1
+	VBROADCASTSS float3f3504f3<>+0(SB), Z0
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x07, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VSUBPS       Z5, Z23, Z1
+	VADDPS       Z5, Z23, Z2
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z4
+	VFMADD213PS  Z8, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x18, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbfb504f3<>+0(SB), Z4
+	VFMADD213PS  Z2, Z16, Z4
+	VBROADCASTSS float3f3504f3<>+0(SB), Z0
+	VMULPS       Z4, Z0, Z0
+	IMUL3Q       $0x19, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Z4
+	VFMADD213PS  Z8, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x08, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Z1
+	VFMADD213PS  Z16, Z2, Z1
+	VMOVAPS      Z1, Z0
+	IMUL3Q       $0x09, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbfb0fbc5<>+0(SB), Z1
+	VFMADD213PS  Z14, Z26, Z1
+	VBROADCASTSS float3f1e0875<>+0(SB), Z2
+	VFMADD213PS  Z14, Z26, Z2
+	VBROADCASTSS floatbf0e39da<>+0(SB), Z4
+	VFMADD213PS  Z11, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x16, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf8e39da<>+0(SB), Z4
+	VFMADD213PS  Z2, Z15, Z4
+	VBROADCASTSS float3f54db31<>+0(SB), Z0
+	VMULPS       Z4, Z0, Z0
+	IMUL3Q       $0x17, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f0e39da<>+0(SB), Z4
+	VFMADD213PS  Z11, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x0a, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f6664d7<>+0(SB), Z1
+	VFMADD213PS  Z15, Z2, Z1
+	VBROADCASTSS float3f6c835e<>+0(SB), Z0
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x0b, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbfda827a<>+0(SB), Z1
+	VFMADD213PS  Z9, Z27, Z1
+	VBROADCASTSS float3e95f61a<>+0(SB), Z2
+	VFMADD213PS  Z9, Z27, Z2
+	VBROADCASTSS floatbec3ef15<>+0(SB), Z4
+	VFMADD213PS  Z3, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x14, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VMOVUPS      128(SI), Z4
+	VBROADCASTSS floatbf43ef15<>+0(SB), Z5
+	VFMADD213PS  Z2, Z4, Z5
+	VBROADCASTSS float3f6c835e<>+0(SB), Z0
+	VMULPS       Z5, Z0, Z0
+	IMUL3Q       $0x15, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z5
+	VFMADD213PS  Z3, Z1, Z5
+	VMOVAPS      Z5, Z0
+	IMUL3Q       $0x0c, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3fa73d75<>+0(SB), Z1
+	VFMADD213PS  Z4, Z2, Z1
+	VBROADCASTSS float3f3504f3<>+0(SB), Z0
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x0d, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbff641af<>+0(SB), Z1
+	VFMADD213PS  Z12, Z20, Z1
+	VBROADCASTSS float3d9be50c<>+0(SB), Z2
+	VFMADD213PS  Z12, Z20, Z2
+	VMOVUPS      64(SI), Z3
+	VBROADCASTSS floatbe47c5c2<>+0(SB), Z4
+	VFMADD213PS  Z3, Z1, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x12, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VMOVUPS      (SI), Z4
+	VBROADCASTSS floatbec7c5c2<>+0(SB), Z5
+	VFMADD213PS  Z2, Z4, Z5
+	VBROADCASTSS float3f7b14be<>+0(SB), Z0
+	VMULPS       Z5, Z0, Z0
+	IMUL3Q       $0x13, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Z5
+	VFMADD213PS  Z3, Z1, Z5
+	VMOVAPS      Z5, Z0
+	IMUL3Q       $0x0e, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float402406cf<>+0(SB), Z1
+	VFMADD213PS  Z4, Z2, Z1
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z0
+	VMULPS       Z1, Z0, Z0
+	IMUL3Q       $0x0f, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, DI
+	MOVQ         width+32(FP), R8
+	SHLQ         $0x02, R8
+	CMPQ         DI, R8
+	JL           vector211
+	VZEROUPPER
+	RET
+
+// func fourierTransposedAVX512(to *float32, from *float32, toRow int, fromRow int, width int)
+// Requires: AVX, AVX512F
+TEXT ·fourierTransposedAVX512(SB), $192-40
+	MOVQ to+0(FP), AX
+	MOVQ toRow+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ from+8(FP), DX
+	MOVQ fromRow+24(FP), BX
+	SHLQ $0x02, BX
+	LEAQ 63(SP), SI
+	ANDQ $-64, SI
+	XORQ DI, DI
+
+vector212:
+	IMUL3Q       $0x0f, BX, R8
+	VMOVUPS      (DX)(R8*1), Z1
+	IMUL3Q       $0x13, BX, R8
+	VMOVUPS      (DX)(R8*1), Z2
+	VADDPS       Z2, Z1, Z3
+	VSUBPS       Z2, Z1, Z4
+	IMUL3Q       $0x12, BX, R8
+	VMOVUPS      (DX)(R8*1), Z1
+	IMUL3Q       $0x0e, BX, R8
+	VMOVUPS      (DX)(R8*1), Z2
+	VADDPS       Z2, Z1, Z5
+	VSUBPS       Z1, Z2, Z6
+	VBROADCASTSS float3e4bafaf<>+0(SB), Z1
+	VFMADD213PS  Z3, Z6, Z1
+	VBROADCASTSS floatc0a0dff7<>+0(SB), Z2
+	VFMADD213PS  Z3, Z6, Z2
+	IMUL3Q       $0x0d, BX, R8
+	VMOVUPS      (DX)(R8*1), Z3
+	IMUL3Q       $0x15, BX, R8
+	VMOVUPS      (DX)(R8*1), Z6
+	VADDPS       Z6, Z3, Z7
+	VSUBPS       Z6, Z3, Z8
+	IMUL3Q       $0x14, BX, R8
+	VMOVUPS      (DX)(R8*1), Z3
+	IMUL3Q       $0x0c, BX, R8
+	VMOVUPS      (DX)(R8*1), Z6
+	VADDPS       Z6, Z3, Z9
+	VSUBPS       Z3, Z6, Z10
+	VBROADCASTSS float3ed413cd<>+0(SB), Z3
+	VFMADD213PS  Z7, Z10, Z3
+	VBROADCASTSS floatc01a827a<>+0(SB), Z6
+	VFMADD213PS  Z7, Z10, Z6
+	IMUL3Q       $0x0b, BX, R8
+	VMOVUPS      (DX)(R8*1), Z7
+	IMUL3Q       $0x17, BX, R8
+	VMOVUPS      (DX)(R8*1), Z10
+	VADDPS       Z10, Z7, Z11
+	VSUBPS       Z10, Z7, Z12
+	IMUL3Q       $0x16, BX, R8
+	VMOVUPS      (DX)(R8*1), Z7
+	IMUL3Q       $0x0a, BX, R8
+	VMOVUPS      (DX)(R8*1), Z10
+	VADDPS       Z10, Z7, Z13
+	VSUBPS       Z7, Z10, Z14
+	VBROADCASTSS float3f2b0dc1<>+0(SB), Z7
+	VFMADD213PS  Z11, Z14, Z7
+	VBROADCASTSS floatbfbf90c7<>+0(SB), Z10
+	VFMADD213PS  Z11, Z14, Z10
+	IMUL3Q       $0x09, BX, R8
+	VMOVUPS      (DX)(R8*1), Z11
+	IMUL3Q       $0x19, BX, R8
+	VMOVUPS      (DX)(R8*1), Z14
+	VADDPS       Z14, Z11, Z15
+	VSUBPS       Z14, Z11, Z16
+	IMUL3Q       $0x18, BX, R8
+	VMOVUPS      (DX)(R8*1), Z11
+	IMUL3Q       $0x08, BX, R8
+	VMOVUPS      (DX)(R8*1), Z14
+	VADDPS       Z14, Z11, Z17
+	VSUBPS       Z11, Z14, Z18
+	VADDPS       Z18, Z15, Z11
+	VSUBPS       Z18, Z15, Z14
+	IMUL3Q       $0x07, BX, R8
+	VMOVUPS      (DX)(R8*1), Z15
+	IMUL3Q       $0x1b, BX, R8
+	VMOVUPS      (DX)(R8*1), Z18
+	VADDPS       Z18, Z15, Z19
+	VSUBPS       Z18, Z15, Z20
+	IMUL3Q       $0x1a, BX, R8
+	VMOVUPS      (DX)(R8*1), Z15
+	IMUL3Q       $0x06, BX, R8
+	VMOVUPS      (DX)(R8*1), Z18
+	VADDPS       Z18, Z15, Z21
+	VSUBPS       Z15, Z18, Z22
+	VBROADCASTSS float3fbf90c7<>+0(SB), Z15
+	VFMADD213PS  Z19, Z22, Z15
+	VBROADCASTSS floatbf2b0dc1<>+0(SB), Z18
+	VFMADD213PS  Z19, Z22, Z18
+	IMUL3Q       $0x05, BX, R8
+	VMOVUPS      (DX)(R8*1), Z19
+	IMUL3Q       $0x1d, BX, R8
+	VMOVUPS      (DX)(R8*1), Z22
+	VADDPS       Z22, Z19, Z23
+	VSUBPS       Z22, Z19, Z24
+	IMUL3Q       $0x1c, BX, R8
+	VMOVUPS      (DX)(R8*1), Z19
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPS      (DX)(R8*1), Z22
+	VADDPS       Z22, Z19, Z25
+	VSUBPS       Z19, Z22, Z26
+	VBROADCASTSS float401a827a<>+0(SB), Z19
+	VFMADD213PS  Z23, Z26, Z19
+	VBROADCASTSS floatbed413cd<>+0(SB), Z22
+	VFMADD213PS  Z23, Z26, Z22
+	IMUL3Q       $0x03, BX, R8
+	VMOVUPS      (DX)(R8*1), Z23
+	IMUL3Q       $0x1f, BX, R8
+	VMOVUPS      (DX)(R8*1), Z26
+	VADDPS       Z26, Z23, Z27
+	VSUBPS       Z26, Z23, Z28
+	IMUL3Q       $0x1e, BX, R8
+	VMOVUPS      (DX)(R8*1), Z23
+	IMUL3Q       $0x02, BX, R8
+	VMOVUPS      (DX)(R8*1), Z26
+	VADDPS       Z26, Z23, Z29
+	VSUBPS       Z23, Z26, Z30
+	VBROADCASTSS float40a0dff7<>+0(SB), Z23
+	VFMADD213PS  Z27, Z30, Z23
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Z26
+	VFMADD213PS  Z27, Z30, Z26
+	IMUL3Q       $0x01, BX, R8
+	VMOVUPS      (DX)(R8*1), Z27
+	IMUL3Q       $0x00, BX, R8
+	VMOVUPS      (DX)(R8*1), Z30
+	VADDPS       Z30, Z27, Z31
+	VMOVUPS      Z17, (SI)
+	VSUBPS       Z27, Z30, Z17
+	VBROADCASTSS float3f2b0dc1<>+0(SB), Z27
+	VFMADD213PS  Z18, Z10, Z27
+	VBROADCASTSS floatbf2b0dc1<>+0(SB), Z30
+	VFMADD213PS  Z18, Z10, Z30
+	VBROADCASTSS float3fbf90c7<>+0(SB), Z10
+	VFMADD213PS  Z15, Z7, Z10
+	VBROADCASTSS floatbfbf90c7<>+0(SB), Z18
+	VFMADD213PS  Z15, Z7, Z18
+	VBROADCASTSS float3e8db49f<>+0(SB), Z7
+	VFMADD213PS  Z27, Z18, Z7
+	VBROADCASTSS floatbfce7ae9<>+0(SB), Z15
+	VFMADD213PS  Z27, Z18, Z15
+	VBROADCASTSS float3ed413cd<>+0(SB), Z18
+	VFMADD213PS  Z22, Z6, Z18
+	VBROADCASTSS floatbed413cd<>+0(SB), Z27
+	VFMADD213PS  Z22, Z6, Z27
+	VBROADCASTSS float401a827a<>+0(SB), Z6
+	VFMADD213PS  Z19, Z3, Z6
+	VBROADCASTSS floatc01a827a<>+0(SB), Z22
+	VFMADD213PS  Z19, Z3, Z22
+	VBROADCASTSS float3ed413cd<>+0(SB), Z3
+	VFMADD213PS  Z18, Z22, Z3
+	VBROADCASTSS floatbed413cd<>+0(SB), Z19
+	VFMADD213PS  Z18, Z22, Z19
+	VBROADCASTSS float3e4bafaf<>+0(SB), Z18
+	VFMADD213PS  Z26, Z2, Z18
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Z22
+	VFMADD213PS  Z26, Z2, Z22
+	VBROADCASTSS float40a0dff7<>+0(SB), Z2
+	VFMADD213PS  Z23, Z1, Z2
+	VBROADCASTSS floatc0a0dff7<>+0(SB), Z26
+	VFMADD213PS  Z23, Z1, Z26
+	VBROADCASTSS float3ef5defe<>+0(SB), Z1
+	VFMADD213PS  Z18, Z26, Z1
+	VBROADCASTSS floatbda8bd3e<>+0(SB), Z23
+	VFMADD213PS  Z18, Z26, Z23
+	IMUL3Q       $0x11, BX, R8
+	VMOVUPS      (DX)(R8*1), Z18
+	VADDPS       Z17, Z18, Z26
+	VMOVUPS      Z16, 64(SI)
+	VSUBPS       Z18, Z17, Z16
+	VBROADCASTSS float3eb3ca5e<>+0(SB), Z17
+	VFMADD213PS  Z23, Z15, Z17
+	VBROADCASTSS floatbeb3ca5e<>+0(SB), Z18
+	VFMADD213PS  Z23, Z15, Z18
+	VBROADCASTSS float4002fcaa<>+0(SB), Z15
+	VFMADD213PS  Z1, Z7, Z15
+	VBROADCASTSS floatc002fcaa<>+0(SB), Z23
+	VFMADD213PS  Z1, Z7, Z23
+	VBROADCASTSS float3ed413cd<>+0(SB), Z1
+	VFMADD213PS  Z17, Z23, Z1
+	VBROADCASTSS floatbed413cd<>+0(SB), Z7
+	VFMADD213PS  Z17, Z23, Z7
+	VBROADCASTSS float3f3504f3<>+0(SB), Z17
+	VFMADD213PS  Z16, Z14, Z17
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z23
+	VFMADD213PS  Z16, Z14, Z23
+	VBROADCASTSS float3f273d75<>+0(SB), Z14
+	VFMADD213PS  Z23, Z19, Z14
+	VBROADCASTSS floatbf273d75<>+0(SB), Z16
+	VFMADD213PS  Z23, Z19, Z16
+	VBROADCASTSS float3f2406cf<>+0(SB), Z19
+	VFMADD213PS  Z16, Z7, Z19
+	VMOVAPS      Z19, Z0
+	IMUL3Q       $0x0f, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf2406cf<>+0(SB), Z19
+	VFMADD213PS  Z16, Z7, Z19
+	VMOVAPS      Z19, Z0
+	IMUL3Q       $0x1f, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f2406cf<>+0(SB), Z7
+	VFMADD213PS  Z14, Z1, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x07, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf2406cf<>+0(SB), Z7
+	VFMADD213PS  Z14, Z1, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x17, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f273d75<>+0(SB), Z1
+	VFMADD213PS  Z17, Z3, Z1
+	VBROADCASTSS floatbf273d75<>+0(SB), Z7
+	VFMADD213PS  Z17, Z3, Z7
+	VBROADCASTSS float3f67f7f8<>+0(SB), Z3
+	VFMADD213PS  Z7, Z18, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x0b, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf67f7f8<>+0(SB), Z3
+	VFMADD213PS  Z7, Z18, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x1b, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3ec02b4a<>+0(SB), Z3
+	VFMADD213PS  Z1, Z15, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x03, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbec02b4a<>+0(SB), Z3
+	VFMADD213PS  Z1, Z15, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x13, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f5906bd<>+0(SB), Z1
+	VFMADD213PS  Z22, Z30, Z1
+	VBROADCASTSS floatbf5906bd<>+0(SB), Z3
+	VFMADD213PS  Z22, Z30, Z3
+	VBROADCASTSS float403641af<>+0(SB), Z7
+	VFMADD213PS  Z2, Z10, Z7
+	VBROADCASTSS floatc03641af<>+0(SB), Z14
+	VFMADD213PS  Z2, Z10, Z14
+	VBROADCASTSS float3e4bafaf<>+0(SB), Z2
+	VFMADD213PS  Z1, Z14, Z2
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Z10
+	VFMADD213PS  Z1, Z14, Z10
+	VBROADCASTSS float3f3504f3<>+0(SB), Z1
+	VFMADD213PS  Z26, Z11, Z1
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z14
+	VFMADD213PS  Z26, Z11, Z14
+	VBROADCASTSS float3f6c835e<>+0(SB), Z11
+	VFMADD213PS  Z14, Z27, Z11
+	VBROADCASTSS floatbf6c835e<>+0(SB), Z15
+	VFMADD213PS  Z14, Z27, Z15
+	VBROADCASTSS float3f318a86<>+0(SB), Z14
+	VFMADD213PS  Z15, Z10, Z14
+	VMOVAPS      Z14, Z0
+	IMUL3Q       $0x0d, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf318a86<>+0(SB), Z14
+	VFMADD213PS  Z15, Z10, Z14
+	VMOVAPS      Z14, Z0
+	IMUL3Q       $0x1d, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f318a86<>+0(SB), Z10
+	VFMADD213PS  Z11, Z2, Z10
+	VMOVAPS      Z10, Z0
+	IMUL3Q       $0x05, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf318a86<>+0(SB), Z10
+	VFMADD213PS  Z11, Z2, Z10
+	VMOVAPS      Z10, Z0
+	IMUL3Q       $0x15, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z2
+	VFMADD213PS  Z1, Z6, Z2
+	VBROADCASTSS floatbec3ef15<>+0(SB), Z10
+	VFMADD213PS  Z1, Z6, Z10
+	VBROADCASTSS float3f7b14be<>+0(SB), Z1
+	VFMADD213PS  Z10, Z3, Z1
+	VMOVAPS      Z1, Z0
+	IMUL3Q       $0x09, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf7b14be<>+0(SB), Z1
+	VFMADD213PS  Z10, Z3, Z1
+	VMOVAPS      Z1, Z0
+	IMUL3Q       $0x19, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Z1
+	VFMADD213PS  Z2, Z7, Z1
+	VMOVAPS      Z1, Z0
+	IMUL3Q       $0x01, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbe47c5c2<>+0(SB), Z1
+	VFMADD213PS  Z2, Z7, Z1
+	VMOVAPS      Z1, Z0
+	IMUL3Q       $0x11, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z12, Z20, Z1
+	VSUBPS       Z12, Z20, Z2
+	VADDPS       Z21, Z13, Z3
+	VSUBPS       Z13, Z21, Z6
+	VBROADCASTSS float3ed413cd<>+0(SB), Z7
+	VFMADD213PS  Z1, Z6, Z7
+	VBROADCASTSS floatc01a827a<>+0(SB), Z10
+	VFMADD213PS  Z1, Z6, Z10
+	VADDPS       Z8, Z24, Z1
+	VSUBPS       Z8, Z24, Z6
+	VADDPS       Z25, Z9, Z8
+	VSUBPS       Z9, Z25, Z11
+	VADDPS       Z11, Z1, Z9
+	VSUBPS       Z11, Z1, Z12
+	VADDPS       Z4, Z28, Z1
+	VSUBPS       Z4, Z28, Z11
+	VADDPS       Z29, Z5, Z4
+	VSUBPS       Z5, Z29, Z13
+	VBROADCASTSS float401a827a<>+0(SB), Z5
+	VFMADD213PS  Z1, Z13, Z5
+	VBROADCASTSS floatbed413cd<>+0(SB), Z14
+	VFMADD213PS  Z1, Z13, Z14
+	IMUL3Q       $0x10, BX, R8
+	VMOVUPS      (DX)(R8*1), Z1
+	VADDPS       Z31, Z1, Z13
+	VSUBPS       Z1, Z31, Z15
+	VBROADCASTSS float3ed413cd<>+0(SB), Z1
+	VFMADD213PS  Z14, Z10, Z1
+	VBROADCASTSS floatbed413cd<>+0(SB), Z16
+	VFMADD213PS  Z14, Z10, Z16
+	VBROADCASTSS float401a827a<>+0(SB), Z10
+	VFMADD213PS  Z5, Z7, Z10
+	VBROADCASTSS floatc01a827a<>+0(SB), Z14
+	VFMADD213PS  Z5, Z7, Z14
+	VBROADCASTSS float3ed413cd<>+0(SB), Z5
+	VFMADD213PS  Z1, Z14, Z5
+	VBROADCASTSS floatbed413cd<>+0(SB), Z7
+	VFMADD213PS  Z1, Z14, Z7
+	VMOVUPS      64(SI), Z1
+	VADDPS       Z15, Z1, Z14
+	VSUBPS       Z1, Z15, Z17
+	VBROADCASTSS float3f3504f3<>+0(SB), Z1
+	VFMADD213PS  Z17, Z12, Z1
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z15
+	VFMADD213PS  Z17, Z12, Z15
+	VBROADCASTSS float3f273d75<>+0(SB), Z12
+	VFMADD213PS  Z15, Z7, Z12
+	VMOVAPS      Z12, Z0
+	IMUL3Q       $0x0e, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf273d75<>+0(SB), Z12
+	VFMADD213PS  Z15, Z7, Z12
+	VMOVAPS      Z12, Z0
+	IMUL3Q       $0x1e, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f273d75<>+0(SB), Z7
+	VFMADD213PS  Z1, Z5, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x06, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf273d75<>+0(SB), Z7
+	VFMADD213PS  Z1, Z5, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x16, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Z1
+	VFMADD213PS  Z14, Z9, Z1
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z5
+	VFMADD213PS  Z14, Z9, Z5
+	VBROADCASTSS float3f6c835e<>+0(SB), Z7
+	VFMADD213PS  Z5, Z16, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x0a, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf6c835e<>+0(SB), Z7
+	VFMADD213PS  Z5, Z16, Z7
+	VMOVAPS      Z7, Z0
+	IMUL3Q       $0x1a, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Z5
+	VFMADD213PS  Z1, Z10, Z5
+	VMOVAPS      Z5, Z0
+	IMUL3Q       $0x02, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbec3ef15<>+0(SB), Z5
+	VFMADD213PS  Z1, Z10, Z5
+	VMOVAPS      Z5, Z0
+	IMUL3Q       $0x12, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z2, Z11, Z1
+	VSUBPS       Z2, Z11, Z5
+	VADDPS       Z4, Z3, Z2
+	VSUBPS       Z3, Z4, Z7
+	VADDPS       Z7, Z1, Z3
+	VSUBPS       Z7, Z1, Z4
+	VMOVUPS      (SI), Z1
+	VADDPS       Z13, Z1, Z7
+	VSUBPS       Z1, Z13, Z9
+	VADDPS       Z9, Z6, Z1
+	VSUBPS       Z6, Z9, Z10
+	VBROADCASTSS float3f3504f3<>+0(SB), Z6
+	VFMADD213PS  Z10, Z4, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x0c, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z6
+	VFMADD213PS  Z10, Z4, Z6
+	VMOVAPS      Z6, Z0
+	IMUL3Q       $0x1c, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Z4
+	VFMADD213PS  Z1, Z3, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x04, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VBROADCASTSS floatbf3504f3<>+0(SB), Z4
+	VFMADD213PS  Z1, Z3, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x14, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z7, Z8, Z1
+	VSUBPS       Z8, Z7, Z3
+	VADDPS       Z3, Z5, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x08, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VSUBPS       Z5, Z3, Z4
+	VMOVAPS      Z4, Z0
+	IMUL3Q       $0x18, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VADDPS       Z1, Z2, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x00, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	VSUBPS       Z2, Z1, Z3
+	VMOVAPS      Z3, Z0
+	IMUL3Q       $0x10, CX, R8
+	VMOVUPS      Z0, (AX)(R8*1)
+	ADDQ         $0x40, AX
+	ADDQ         $0x40, DX
+	ADDQ         $0x40, DI
+	MOVQ         width+32(FP), R8
+	SHLQ         $0x02, R8
+	CMPQ         DI, R8
+	JL           vector212
+	VZEROUPPER
+	RET
+
+// func contestAVX512(values *float32, places *int32, from *float32, fromPlaces *int32, pools int, size int, stride int, channels int, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·contestAVX512(SB), $0-72
+	CMPQ         fromPlaces+24(FP), $0x00
+	JNE          given213
+	MOVQ         values+0(FP), AX
+	MOVQ         places+8(FP), CX
+	MOVQ         from+16(FP), DX
+	MOVQ         fromPlaces+24(FP), BX
+	MOVQ         channels+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         channels+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        stride+48(FP), DI
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	LEAQ         stride+48(FP), R8
+	VBROADCASTSS (R8), Z2
+	VPBROADCASTD one214<>+0(SB), Z3
+	MOVQ         pools+32(FP), R8
+
+repeat215:
+	XORQ R9, R9
+
+vector216:
+	MOVQ    R9, R10
+	VMOVUPS (DX)(R9*1), Z4
+	VXORPS  Z6, Z6, Z6
+	VMOVAPS Z1, Z5
+	VMOVAPS Z1, Z8
+	MOVQ    size+40(FP), R11
+
+repeat217:
+	VMOVUPS     (DX)(R10*1), Z7
+	VCMPPS      $0x1e, Z4, Z7, K1
+	VBLENDMPS   Z8, Z5, K1, Z5
+	VMAXPS      Z4, Z7, Z4
+	VFMADD231PS Z0, Z7, Z6
+	VPADDD      Z3, Z8, Z8
+	ADDQ        SI, R10
+	DECQ        R11
+	JG          repeat217
+	VADDPS      Z6, Z4, Z4
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (CX)(R9*1)
+	ADDQ        $0x40, R9
+	MOVQ        width+64(FP), R10
+	SHLQ        $0x02, R10
+	CMPQ        R9, R10
+	JL          vector216
+	VPADDD      Z2, Z1, Z1
+	ADDQ        SI, AX
+	ADDQ        SI, CX
+	ADDQ        DI, DX
+	ADDQ        DI, BX
+	DECQ        R8
+	JG          repeat215
+	VZEROUPPER
+	RET
+
+given213:
+	MOVQ         values+0(FP), AX
+	MOVQ         places+8(FP), CX
+	MOVQ         from+16(FP), DX
+	MOVQ         fromPlaces+24(FP), BX
+	MOVQ         channels+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         channels+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        stride+48(FP), DI
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	LEAQ         stride+48(FP), R8
+	VBROADCASTSS (R8), Z2
+	VPBROADCASTD one218<>+0(SB), Z3
+	MOVQ         pools+32(FP), R8
+
+repeat219:
+	XORQ R9, R9
+
+vector220:
+	MOVQ    R9, R10
+	VMOVUPS (DX)(R9*1), Z4
+	VXORPS  Z6, Z6, Z6
+	VMOVUPS (BX)(R9*1), Z5
+	MOVQ    size+40(FP), R11
+
+repeat221:
+	VMOVUPS     (DX)(R10*1), Z7
+	VMOVUPS     (BX)(R10*1), Z8
+	VCMPPS      $0x1e, Z4, Z7, K1
+	VBLENDMPS   Z8, Z5, K1, Z5
+	VMAXPS      Z4, Z7, Z4
+	VFMADD231PS Z0, Z7, Z6
+	ADDQ        SI, R10
+	DECQ        R11
+	JG          repeat221
+	VADDPS      Z6, Z4, Z4
+	VMOVUPS     Z4, (AX)(R9*1)
+	VMOVUPS     Z5, (CX)(R9*1)
+	ADDQ        $0x40, R9
+	MOVQ        width+64(FP), R10
+	SHLQ        $0x02, R10
+	CMPQ        R9, R10
+	JL          vector220
+	VPADDD      Z2, Z1, Z1
+	ADDQ        SI, AX
+	ADDQ        SI, CX
+	ADDQ        DI, DX
+	ADDQ        DI, BX
+	DECQ        R8
+	JG          repeat219
+	VZEROUPPER
+	RET
+
+DATA one214<>+0(SB)/4, $0x00000001
+GLOBL one214<>(SB), RODATA|NOPTR, $4
+
+DATA one218<>+0(SB)/4, $0x00000001
+GLOBL one218<>(SB), RODATA|NOPTR, $4
+
+// func activateAVX512(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·activateAVX512(SB), $0-32
+	MOVQ         z+0(FP), AX
+	LEAQ         scale+16(FP), CX
+	VBROADCASTSS (CX), Z0
+	VXORPS       Z2, Z2, Z2
+	CMPL         steepness+8(FP), $0x00
+	JNE          curved222
+	XORQ         CX, CX
+
+vector223:
+	VMOVUPS (AX)(CX*1), Z1
+	VMAXPS  Z1, Z2, Z1
+	VMULPS  Z0, Z1, Z1
+	VMOVUPS Z1, (AX)(CX*1)
+	ADDQ    $0x40, CX
+	MOVQ    width+24(FP), DX
+	SHLQ    $0x02, DX
+	CMPQ    CX, DX
+	JL      vector223
+	VZEROUPPER
+	RET
+
+curved222:
+	LEAQ         steepness+8(FP), CX
+	VBROADCASTSS (CX), Z3
+	LEAQ         lift+12(FP), CX
+	VBROADCASTSS (CX), Z4
+	LEAQ         limit+20(FP), CX
+	VBROADCASTSS (CX), Z5
+	VBROADCASTSS float40000000<>+0(SB), Z7
+	VSUBPS       Z5, Z2, Z6
+	XORQ         CX, CX
+
+vector224:
+	VMOVUPS      (AX)(CX*1), Z1
+	VMULPS       Z3, Z1, Z1
+	VMINPS       Z1, Z5, Z1
+	VMAXPS       Z1, Z6, Z1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Z12
+	VMULPS       Z12, Z1, Z9
+	VCVTPS2DQ    Z9, Z10
+	VCVTDQ2PS    Z10, Z9
+	VBROADCASTSS floatbf317218<>+0(SB), Z12
+	VFMADD231PS  Z12, Z9, Z1
+	VPSLLD       $0x17, Z10, Z10
+	VBROADCASTSS float3f800000<>+0(SB), Z12
+	VPADDD       Z12, Z10, Z10
+	VXORPS       Z11, Z11, Z11
+	VBROADCASTSS float39500d01<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3ab60b61<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3c088889<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3d2aaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3e2aaaab<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3f000000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VBROADCASTSS float3f800000<>+0(SB), Z12
+	VFMADD213PS  Z12, Z1, Z11
+	VMULPS       Z1, Z11, Z11
+	VBROADCASTSS float3f800000<>+0(SB), Z12
+	VSUBPS       Z12, Z10, Z1
+	VFMADD231PS  Z10, Z11, Z1
+	VADDPS       Z7, Z1, Z8
+	VADDPS       Z4, Z1, Z1
+	VDIVPS       Z8, Z1, Z1
+	VMULPS       Z0, Z1, Z1
+	VMOVUPS      Z1, (AX)(CX*1)
+	ADDQ         $0x40, CX
+	MOVQ         width+24(FP), DX
+	SHLQ         $0x02, DX
+	CMPQ         CX, DX
+	JL           vector224
+	VZEROUPPER
+	RET
+
+DATA float40000000<>+0(SB)/4, $0x40000000
+GLOBL float40000000<>(SB), RODATA|NOPTR, $4
+
+DATA float3fb8aa3b<>+0(SB)/4, $0x3fb8aa3b
+GLOBL float3fb8aa3b<>(SB), RODATA|NOPTR, $4
+
+DATA floatbf317218<>+0(SB)/4, $0xbf317218
+GLOBL floatbf317218<>(SB), RODATA|NOPTR, $4
+
+DATA float3f800000<>+0(SB)/4, $0x3f800000
+GLOBL float3f800000<>(SB), RODATA|NOPTR, $4
+
+DATA float39500d01<>+0(SB)/4, $0x39500d01
+GLOBL float39500d01<>(SB), RODATA|NOPTR, $4
+
+DATA float3ab60b61<>+0(SB)/4, $0x3ab60b61
+GLOBL float3ab60b61<>(SB), RODATA|NOPTR, $4
+
+DATA float3c088889<>+0(SB)/4, $0x3c088889
+GLOBL float3c088889<>(SB), RODATA|NOPTR, $4
+
+DATA float3d2aaaab<>+0(SB)/4, $0x3d2aaaab
+GLOBL float3d2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA float3e2aaaab<>+0(SB)/4, $0x3e2aaaab
+GLOBL float3e2aaaab<>(SB), RODATA|NOPTR, $4
+
+DATA float3f000000<>+0(SB)/4, $0x3f000000
+GLOBL float3f000000<>(SB), RODATA|NOPTR, $4
+
+// func activateBackwardAVX512(d *float32, y *float32, constant float32, linear float32, square float32, dead float32, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·activateBackwardAVX512(SB), $0-40
+	MOVQ         d+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VXORPS       Z0, Z0, Z0
+	LEAQ         constant+16(FP), DX
+	VBROADCASTSS (DX), Z3
+	LEAQ         linear+20(FP), DX
+	VBROADCASTSS (DX), Z4
+	LEAQ         square+24(FP), DX
+	VBROADCASTSS (DX), Z5
+	LEAQ         dead+28(FP), DX
+	VBROADCASTSS (DX), Z6
+	XORQ         DX, DX
+
+vector225:
+	VMOVUPS     (CX)(DX*1), Z1
+	VMOVAPS     Z5, Z2
+	VFMADD213PS Z4, Z1, Z2
+	VFMADD213PS Z3, Z1, Z2
+	VCMPPS      $0x00, Z6, Z1, K1
+	VBLENDMPS   Z0, Z2, K1, Z2
+	VMULPS      (AX)(DX*1), Z2, Z2
+	VMOVUPS     Z2, (AX)(DX*1)
+	ADDQ        $0x40, DX
+	MOVQ        width+32(FP), BX
+	SHLQ        $0x02, BX
+	CMPQ        DX, BX
+	JL          vector225
+	VZEROUPPER
+	RET
+
+// func gatherAVX512(sums *float32, x *float32, terms *uint32, count int, limit int, width int) bool
+// Requires: AVX, AVX512F
+TEXT ·gatherAVX512(SB), $0-49
+	MOVQ sums+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ limit+32(FP), DX
+	MOVQ width+40(FP), BX
+	SHLQ $0x02, BX
+
+block227:
+	CMPQ    BX, $0x00000200
+	JL      narrower228
+	VMOVUPS (AX), Z1
+	VMOVUPS 64(AX), Z2
+	VMOVUPS 128(AX), Z3
+	VMOVUPS 192(AX), Z4
+	VMOVUPS 256(AX), Z5
+	VMOVUPS 320(AX), Z6
+	VMOVUPS 384(AX), Z7
+	VMOVUPS 448(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat229:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z1
+	VFMADD231PS  64(DI), Z0, Z2
+	VFMADD231PS  128(DI), Z0, Z3
+	VFMADD231PS  192(DI), Z0, Z4
+	VFMADD231PS  256(DI), Z0, Z5
+	VFMADD231PS  320(DI), Z0, Z6
+	VFMADD231PS  384(DI), Z0, Z7
+	VFMADD231PS  448(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat229
+	VMOVUPS      Z1, (AX)
+	VMOVUPS      Z2, 64(AX)
+	VMOVUPS      Z3, 128(AX)
+	VMOVUPS      Z4, 192(AX)
+	VMOVUPS      Z5, 256(AX)
+	VMOVUPS      Z6, 320(AX)
+	VMOVUPS      Z7, 384(AX)
+	VMOVUPS      Z8, 448(AX)
+	ADDQ         $0x00000200, AX
+	ADDQ         $0x00000200, CX
+	SUBQ         $0x00000200, BX
+	JMP          block227
+
+narrower228:
+block230:
+	CMPQ    BX, $0x000001c0
+	JL      narrower231
+	VMOVUPS (AX), Z2
+	VMOVUPS 64(AX), Z3
+	VMOVUPS 128(AX), Z4
+	VMOVUPS 192(AX), Z5
+	VMOVUPS 256(AX), Z6
+	VMOVUPS 320(AX), Z7
+	VMOVUPS 384(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat232:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z2
+	VFMADD231PS  64(DI), Z0, Z3
+	VFMADD231PS  128(DI), Z0, Z4
+	VFMADD231PS  192(DI), Z0, Z5
+	VFMADD231PS  256(DI), Z0, Z6
+	VFMADD231PS  320(DI), Z0, Z7
+	VFMADD231PS  384(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat232
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	VMOVUPS      Z4, 128(AX)
+	VMOVUPS      Z5, 192(AX)
+	VMOVUPS      Z6, 256(AX)
+	VMOVUPS      Z7, 320(AX)
+	VMOVUPS      Z8, 384(AX)
+	ADDQ         $0x000001c0, AX
+	ADDQ         $0x000001c0, CX
+	SUBQ         $0x000001c0, BX
+	JMP          block230
+
+narrower231:
+block233:
+	CMPQ    BX, $0x00000180
+	JL      narrower234
+	VMOVUPS (AX), Z3
+	VMOVUPS 64(AX), Z4
+	VMOVUPS 128(AX), Z5
+	VMOVUPS 192(AX), Z6
+	VMOVUPS 256(AX), Z7
+	VMOVUPS 320(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat235:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z3
+	VFMADD231PS  64(DI), Z0, Z4
+	VFMADD231PS  128(DI), Z0, Z5
+	VFMADD231PS  192(DI), Z0, Z6
+	VFMADD231PS  256(DI), Z0, Z7
+	VFMADD231PS  320(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat235
+	VMOVUPS      Z3, (AX)
+	VMOVUPS      Z4, 64(AX)
+	VMOVUPS      Z5, 128(AX)
+	VMOVUPS      Z6, 192(AX)
+	VMOVUPS      Z7, 256(AX)
+	VMOVUPS      Z8, 320(AX)
+	ADDQ         $0x00000180, AX
+	ADDQ         $0x00000180, CX
+	SUBQ         $0x00000180, BX
+	JMP          block233
+
+narrower234:
+block236:
+	CMPQ    BX, $0x00000140
+	JL      narrower237
+	VMOVUPS (AX), Z4
+	VMOVUPS 64(AX), Z5
+	VMOVUPS 128(AX), Z6
+	VMOVUPS 192(AX), Z7
+	VMOVUPS 256(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat238:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z4
+	VFMADD231PS  64(DI), Z0, Z5
+	VFMADD231PS  128(DI), Z0, Z6
+	VFMADD231PS  192(DI), Z0, Z7
+	VFMADD231PS  256(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat238
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z5, 64(AX)
+	VMOVUPS      Z6, 128(AX)
+	VMOVUPS      Z7, 192(AX)
+	VMOVUPS      Z8, 256(AX)
+	ADDQ         $0x00000140, AX
+	ADDQ         $0x00000140, CX
+	SUBQ         $0x00000140, BX
+	JMP          block236
+
+narrower237:
+block239:
+	CMPQ    BX, $0x00000100
+	JL      narrower240
+	VMOVUPS (AX), Z5
+	VMOVUPS 64(AX), Z6
+	VMOVUPS 128(AX), Z7
+	VMOVUPS 192(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat241:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z5
+	VFMADD231PS  64(DI), Z0, Z6
+	VFMADD231PS  128(DI), Z0, Z7
+	VFMADD231PS  192(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat241
+	VMOVUPS      Z5, (AX)
+	VMOVUPS      Z6, 64(AX)
+	VMOVUPS      Z7, 128(AX)
+	VMOVUPS      Z8, 192(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000100, BX
+	JMP          block239
+
+narrower240:
+block242:
+	CMPQ    BX, $0x000000c0
+	JL      narrower243
+	VMOVUPS (AX), Z6
+	VMOVUPS 64(AX), Z7
+	VMOVUPS 128(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat244:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z6
+	VFMADD231PS  64(DI), Z0, Z7
+	VFMADD231PS  128(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat244
+	VMOVUPS      Z6, (AX)
+	VMOVUPS      Z7, 64(AX)
+	VMOVUPS      Z8, 128(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x000000c0, BX
+	JMP          block242
+
+narrower243:
+block245:
+	CMPQ    BX, $0x00000080
+	JL      narrower246
+	VMOVUPS (AX), Z7
+	VMOVUPS 64(AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat247:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z7
+	VFMADD231PS  64(DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat247
+	VMOVUPS      Z7, (AX)
+	VMOVUPS      Z8, 64(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x00000080, BX
+	JMP          block245
+
+narrower246:
+block248:
+	CMPQ    BX, $0x00000040
+	JL      narrower249
+	VMOVUPS (AX), Z8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat250:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond226
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Z0
+	VFMADD231PS  (DI), Z0, Z8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat250
+	VMOVUPS      Z8, (AX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000040, BX
+	JMP          block248
+
+narrower249:
+beyond226:
+	TESTQ BX, BX
+	SETEQ AL
+	MOVB  AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func descendAVX512(w *float32, grad *float32, mean *float32, square *float32, meanDecay float32, squareDecay float32, rate float32, unbias float32, epsilon float32, least float32, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·descendAVX512(SB), $0-64
+	MOVQ         w+0(FP), AX
+	MOVQ         grad+8(FP), CX
+	MOVQ         mean+16(FP), DX
+	MOVQ         square+24(FP), BX
+	LEAQ         meanDecay+32(FP), SI
+	VBROADCASTSS (SI), Z0
+	LEAQ         squareDecay+36(FP), SI
+	VBROADCASTSS (SI), Z1
+	LEAQ         least+52(FP), SI
+	VBROADCASTSS (SI), Z2
+	LEAQ         rate+40(FP), SI
+	VBROADCASTSS (SI), Z3
+	LEAQ         unbias+44(FP), SI
+	VBROADCASTSS (SI), Z4
+	LEAQ         epsilon+48(FP), SI
+	VBROADCASTSS (SI), Z5
+	VXORPS       Z6, Z6, Z6
+	VBROADCASTSS float3f800000<>+0(SB), Z7
+	VBROADCASTSS float3f800000<>+0(SB), Z8
+	VSUBPS       Z0, Z7, Z7
+	VSUBPS       Z1, Z8, Z8
+	XORQ         SI, SI
+
+vector251:
+	VMOVUPS      (CX)(SI*1), Z11
+	VMULPS       Z11, Z7, Z9
+	VMULPS       Z11, Z8, Z10
+	VMULPS       Z11, Z10, Z10
+	VFMADD231PS  (DX)(SI*1), Z0, Z9
+	VSUBPS       Z9, Z6, Z11
+	VMAXPS       Z9, Z11, Z11
+	VCMPPS       $0x1e, Z11, Z2, K1
+	VBLENDMPS    Z6, Z9, K1, Z9
+	VMOVUPS      Z9, (DX)(SI*1)
+	VFMADD231PS  (BX)(SI*1), Z1, Z10
+	VSUBPS       Z10, Z6, Z11
+	VMAXPS       Z10, Z11, Z11
+	VCMPPS       $0x1e, Z11, Z2, K1
+	VBLENDMPS    Z6, Z10, K1, Z10
+	VMOVUPS      Z10, (BX)(SI*1)
+	VSQRTPS      Z10, Z10
+	VFMADD213PS  Z5, Z4, Z10
+	VDIVPS       Z10, Z9, Z9
+	VMOVUPS      (AX)(SI*1), Z11
+	VFNMADD231PS Z3, Z9, Z11
+	VMOVUPS      Z11, (AX)(SI*1)
+	ADDQ         $0x40, SI
+	MOVQ         width+56(FP), DI
+	SHLQ         $0x02, DI
+	CMPQ         SI, DI
+	JL           vector251
+	VZEROUPPER
+	RET
+
+// func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·gemm16AVX2(SB), $0-104
-	MOVQ c+0(FP), AX
-	MOVQ a+8(FP), CX
+TEXT ·gemm16AVX2(SB), $0-136
 	MOVQ cRow+40(FP), DX
 	SHLQ $0x02, DX
 	MOVQ aRow+48(FP), BX
@@ -5534,11 +7122,15 @@ TEXT ·gemm16AVX2(SB), $0-104
 	MOVQ bRow+64(FP), R9
 	SHLQ $0x02, R9
 	LEAQ (BX)(BX*2), DI
+
+repeat252:
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
 	MOVQ rows+24(FP), R10
 
-block205:
+block254:
 	CMPQ       R10, $0x06
-	JL         lower206
+	JL         lower255
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -5573,7 +7165,7 @@ block205:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat207:
+repeat256:
 	VMOVUPS      (R13), Y12
 	VMOVUPS      32(R13), Y13
 	VBROADCASTSS (R11), Y14
@@ -5600,10 +7192,10 @@ repeat207:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat207
+	JG           repeat256
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write208
+	JZ           write257
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y14
 	VADDPS       Y14, Y0, Y0
@@ -5636,7 +7228,7 @@ repeat207:
 	VADDPS       Y14, Y11, Y11
 	ADDQ         DX, R11
 
-write208:
+write257:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -5656,12 +7248,13 @@ write208:
 	VMOVUPS Y11, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x06, R10
-	JMP     block205
+	JG      block254
+	JMP     done253
 
-lower206:
-block209:
+lower255:
+block258:
 	CMPQ       R10, $0x05
-	JL         lower210
+	JL         lower259
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -5693,7 +7286,7 @@ block209:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat211:
+repeat260:
 	VMOVUPS      (R13), Y10
 	VMOVUPS      32(R13), Y11
 	VBROADCASTSS (R11), Y12
@@ -5717,10 +7310,10 @@ repeat211:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat211
+	JG           repeat260
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write212
+	JZ           write261
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y12
 	VADDPS       Y12, Y0, Y0
@@ -5748,7 +7341,7 @@ repeat211:
 	VADDPS       Y12, Y9, Y9
 	ADDQ         DX, R11
 
-write212:
+write261:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -5765,12 +7358,13 @@ write212:
 	VMOVUPS Y9, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x05, R10
-	JMP     block209
+	JG      block258
+	JMP     done253
 
-lower210:
-block213:
+lower259:
+block262:
 	CMPQ       R10, $0x04
-	JL         lower214
+	JL         lower263
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -5793,7 +7387,7 @@ block213:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat215:
+repeat264:
 	VMOVUPS      (R12), Y8
 	VMOVUPS      32(R12), Y9
 	VBROADCASTSS (R11), Y10
@@ -5813,10 +7407,10 @@ repeat215:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat215
+	JG           repeat264
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write216
+	JZ           write265
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y10
 	VADDPS       Y10, Y0, Y0
@@ -5839,7 +7433,7 @@ repeat215:
 	VADDPS       Y10, Y7, Y7
 	ADDQ         DX, R11
 
-write216:
+write265:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -5853,70 +7447,71 @@ write216:
 	VMOVUPS Y7, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x04, R10
-	JMP     block213
+	JG      block262
+	JMP     done253
 
-lower214:
-block217:
+lower263:
+block266:
 	CMPQ       R10, $0x03
-	JL         lower218
-	MOVQ       AX, DI
+	JL         lower267
+	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y1, Y1, Y1
-	ADDQ       DX, DI
+	ADDQ       DX, R11
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y3, Y3, Y3
-	ADDQ       DX, DI
+	ADDQ       DX, R11
 	VXORPS     Y4, Y4, Y4
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y5, Y5, Y5
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat219:
-	VMOVUPS      (R11), Y6
-	VMOVUPS      32(R11), Y7
-	VBROADCASTSS (DI), Y8
+repeat268:
+	VMOVUPS      (R12), Y6
+	VMOVUPS      32(R12), Y7
+	VBROADCASTSS (R11), Y8
 	VFMADD231PS  Y6, Y8, Y0
 	VFMADD231PS  Y7, Y8, Y1
-	VBROADCASTSS (DI)(BX*1), Y8
+	VBROADCASTSS (R11)(BX*1), Y8
 	VFMADD231PS  Y6, Y8, Y2
 	VFMADD231PS  Y7, Y8, Y3
-	VBROADCASTSS (DI)(BX*2), Y8
+	VBROADCASTSS (R11)(BX*2), Y8
 	VFMADD231PS  Y6, Y8, Y4
 	VFMADD231PS  Y7, Y8, Y5
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat219
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write220
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Y8
+	DECQ         R13
+	JG           repeat268
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write269
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y0, Y0
-	VMOVUPS      32(DI), Y8
+	VMOVUPS      32(R11), Y8
 	VADDPS       Y8, Y1, Y1
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Y8
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y2, Y2
-	VMOVUPS      32(DI), Y8
+	VMOVUPS      32(R11), Y8
 	VADDPS       Y8, Y3, Y3
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Y8
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y4, Y4
-	VMOVUPS      32(DI), Y8
+	VMOVUPS      32(R11), Y8
 	VADDPS       Y8, Y5, Y5
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write220:
+write269:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -5927,59 +7522,60 @@ write220:
 	VMOVUPS Y5, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x03, R10
-	JMP     block217
+	JG      block266
+	JMP     done253
 
-lower218:
-block221:
+lower267:
+block270:
 	CMPQ       R10, $0x02
-	JL         lower222
-	MOVQ       AX, DI
+	JL         lower271
+	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y1, Y1, Y1
-	ADDQ       DX, DI
+	ADDQ       DX, R11
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y3, Y3, Y3
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat223:
-	VMOVUPS      (R11), Y4
-	VMOVUPS      32(R11), Y5
-	VBROADCASTSS (DI), Y6
+repeat272:
+	VMOVUPS      (R12), Y4
+	VMOVUPS      32(R12), Y5
+	VBROADCASTSS (R11), Y6
 	VFMADD231PS  Y4, Y6, Y0
 	VFMADD231PS  Y5, Y6, Y1
-	VBROADCASTSS (DI)(BX*1), Y6
+	VBROADCASTSS (R11)(BX*1), Y6
 	VFMADD231PS  Y4, Y6, Y2
 	VFMADD231PS  Y5, Y6, Y3
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat223
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write224
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Y6
+	DECQ         R13
+	JG           repeat272
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write273
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Y6
 	VADDPS       Y6, Y0, Y0
-	VMOVUPS      32(DI), Y6
+	VMOVUPS      32(R11), Y6
 	VADDPS       Y6, Y1, Y1
-	ADDQ         DX, DI
-	VMOVUPS      (DI), Y6
+	ADDQ         DX, R11
+	VMOVUPS      (R11), Y6
 	VADDPS       Y6, Y2, Y2
-	VMOVUPS      32(DI), Y6
+	VMOVUPS      32(R11), Y6
 	VADDPS       Y6, Y3, Y3
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write224:
+write273:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -5987,63 +7583,75 @@ write224:
 	VMOVUPS Y3, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x02, R10
-	JMP     block221
+	JG      block270
+	JMP     done253
 
-lower222:
-block225:
+lower271:
+block274:
 	CMPQ       R10, $0x01
-	JL         lower226
-	MOVQ       AX, DI
+	JL         lower275
+	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
-	PREFETCHT0 (DI)
+	PREFETCHT0 (R11)
 	VXORPS     Y1, Y1, Y1
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat227:
-	VMOVUPS      (R11), Y2
-	VMOVUPS      32(R11), Y3
-	VBROADCASTSS (DI), Y4
+repeat276:
+	VMOVUPS      (R12), Y2
+	VMOVUPS      32(R12), Y3
+	VBROADCASTSS (R11), Y4
 	VFMADD231PS  Y2, Y4, Y0
 	VFMADD231PS  Y3, Y4, Y1
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat227
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write228
-	MOVQ         AX, DI
-	VMOVUPS      (DI), Y4
+	DECQ         R13
+	JG           repeat276
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write277
+	MOVQ         AX, R11
+	VMOVUPS      (R11), Y4
 	VADDPS       Y4, Y0, Y0
-	VMOVUPS      32(DI), Y4
+	VMOVUPS      32(R11), Y4
 	VADDPS       Y4, Y1, Y1
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write228:
+write277:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x01, R10
-	JMP     block225
+	JG      block274
+	JMP     done253
 
-lower226:
+lower275:
+done253:
+	MOVQ cStep+112(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, c+0(FP)
+	MOVQ aStep+120(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, a+8(FP)
+	MOVQ bStep+128(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, b+16(FP)
+	DECQ count+104(FP)
+	JG   repeat252
 	VZEROUPPER
 	RET
 
-// func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int)
+// func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 // Requires: AVX, FMA3, MMX+
-TEXT ·gemm8AVX2(SB), $0-104
-	MOVQ    c+0(FP), AX
-	MOVQ    a+8(FP), CX
+TEXT ·gemm8AVX2(SB), $0-136
 	MOVQ    cRow+40(FP), DX
 	SHLQ    $0x02, DX
 	MOVQ    aRow+48(FP), BX
@@ -6054,13 +7662,17 @@ TEXT ·gemm8AVX2(SB), $0-104
 	MOVQ    bRow+64(FP), R9
 	SHLQ    $0x02, R9
 	LEAQ    (BX)(BX*2), DI
-	MOVQ    mask+80(FP), R10
-	VMOVUPS (R10), Y0
-	MOVQ    rows+24(FP), R10
+	MOVQ    mask+80(FP), AX
+	VMOVUPS (AX), Y0
 
-block229:
+repeat278:
+	MOVQ c+0(FP), AX
+	MOVQ a+8(FP), CX
+	MOVQ rows+24(FP), R10
+
+block280:
 	CMPQ       R10, $0x0c
-	JL         lower230
+	JL         lower281
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6107,7 +7719,7 @@ block229:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat231:
+repeat282:
 	VMASKMOVPS   (R14), Y0, Y13
 	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y13, Y14, Y1
@@ -6140,10 +7752,10 @@ repeat231:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat231
+	JG           repeat282
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write232
+	JZ           write283
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y14
 	VADDPS       Y14, Y1, Y1
@@ -6182,7 +7794,7 @@ repeat231:
 	VADDPS       Y14, Y12, Y12
 	ADDQ         DX, R11
 
-write232:
+write283:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6208,12 +7820,13 @@ write232:
 	VMASKMOVPS Y12, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0c, R10
-	JMP        block229
+	JG         block280
+	JMP        done279
 
-lower230:
-block233:
+lower281:
+block284:
 	CMPQ       R10, $0x0b
-	JL         lower234
+	JL         lower285
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6258,7 +7871,7 @@ block233:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat235:
+repeat286:
 	VMASKMOVPS   (R14), Y0, Y12
 	VBROADCASTSS (R11), Y13
 	VFMADD231PS  Y12, Y13, Y1
@@ -6289,10 +7902,10 @@ repeat235:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat235
+	JG           repeat286
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write236
+	JZ           write287
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y13
 	VADDPS       Y13, Y1, Y1
@@ -6328,7 +7941,7 @@ repeat235:
 	VADDPS       Y13, Y11, Y11
 	ADDQ         DX, R11
 
-write236:
+write287:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6352,12 +7965,13 @@ write236:
 	VMASKMOVPS Y11, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0b, R10
-	JMP        block233
+	JG         block284
+	JMP        done279
 
-lower234:
-block237:
+lower285:
+block288:
 	CMPQ       R10, $0x0a
-	JL         lower238
+	JL         lower289
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6400,7 +8014,7 @@ block237:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat239:
+repeat290:
 	VMASKMOVPS   (R14), Y0, Y11
 	VBROADCASTSS (R11), Y12
 	VFMADD231PS  Y11, Y12, Y1
@@ -6429,10 +8043,10 @@ repeat239:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat239
+	JG           repeat290
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write240
+	JZ           write291
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y12
 	VADDPS       Y12, Y1, Y1
@@ -6465,7 +8079,7 @@ repeat239:
 	VADDPS       Y12, Y10, Y10
 	ADDQ         DX, R11
 
-write240:
+write291:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6487,12 +8101,13 @@ write240:
 	VMASKMOVPS Y10, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0a, R10
-	JMP        block237
+	JG         block288
+	JMP        done279
 
-lower238:
-block241:
+lower289:
+block292:
 	CMPQ       R10, $0x09
-	JL         lower242
+	JL         lower293
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6533,7 +8148,7 @@ block241:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat243:
+repeat294:
 	VMASKMOVPS   (R14), Y0, Y10
 	VBROADCASTSS (R11), Y11
 	VFMADD231PS  Y10, Y11, Y1
@@ -6560,10 +8175,10 @@ repeat243:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat243
+	JG           repeat294
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write244
+	JZ           write295
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y11
 	VADDPS       Y11, Y1, Y1
@@ -6593,7 +8208,7 @@ repeat243:
 	VADDPS       Y11, Y9, Y9
 	ADDQ         DX, R11
 
-write244:
+write295:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6613,12 +8228,13 @@ write244:
 	VMASKMOVPS Y9, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x09, R10
-	JMP        block241
+	JG         block292
+	JMP        done279
 
-lower242:
-block245:
+lower293:
+block296:
 	CMPQ       R10, $0x08
-	JL         lower246
+	JL         lower297
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6651,7 +8267,7 @@ block245:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat247:
+repeat298:
 	VMASKMOVPS   (R13), Y0, Y9
 	VBROADCASTSS (R11), Y10
 	VFMADD231PS  Y9, Y10, Y1
@@ -6675,10 +8291,10 @@ repeat247:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat247
+	JG           repeat298
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write248
+	JZ           write299
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y10
 	VADDPS       Y10, Y1, Y1
@@ -6705,7 +8321,7 @@ repeat247:
 	VADDPS       Y10, Y8, Y8
 	ADDQ         DX, R11
 
-write248:
+write299:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6723,12 +8339,13 @@ write248:
 	VMASKMOVPS Y8, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x08, R10
-	JMP        block245
+	JG         block296
+	JMP        done279
 
-lower246:
-block249:
+lower297:
+block300:
 	CMPQ       R10, $0x07
-	JL         lower250
+	JL         lower301
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6759,7 +8376,7 @@ block249:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat251:
+repeat302:
 	VMASKMOVPS   (R13), Y0, Y8
 	VBROADCASTSS (R11), Y9
 	VFMADD231PS  Y8, Y9, Y1
@@ -6781,10 +8398,10 @@ repeat251:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat251
+	JG           repeat302
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write252
+	JZ           write303
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y9
 	VADDPS       Y9, Y1, Y1
@@ -6808,7 +8425,7 @@ repeat251:
 	VADDPS       Y9, Y7, Y7
 	ADDQ         DX, R11
 
-write252:
+write303:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6824,12 +8441,13 @@ write252:
 	VMASKMOVPS Y7, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x07, R10
-	JMP        block249
+	JG         block300
+	JMP        done279
 
-lower250:
-block253:
+lower301:
+block304:
 	CMPQ       R10, $0x06
-	JL         lower254
+	JL         lower305
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6858,7 +8476,7 @@ block253:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat255:
+repeat306:
 	VMASKMOVPS   (R13), Y0, Y7
 	VBROADCASTSS (R11), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -6878,10 +8496,10 @@ repeat255:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat255
+	JG           repeat306
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write256
+	JZ           write307
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y8
 	VADDPS       Y8, Y1, Y1
@@ -6902,7 +8520,7 @@ repeat255:
 	VADDPS       Y8, Y6, Y6
 	ADDQ         DX, R11
 
-write256:
+write307:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6916,12 +8534,13 @@ write256:
 	VMASKMOVPS Y6, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x06, R10
-	JMP        block253
+	JG         block304
+	JMP        done279
 
-lower254:
-block257:
+lower305:
+block308:
 	CMPQ       R10, $0x05
-	JL         lower258
+	JL         lower309
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -6948,7 +8567,7 @@ block257:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat259:
+repeat310:
 	VMASKMOVPS   (R13), Y0, Y6
 	VBROADCASTSS (R11), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -6966,10 +8585,10 @@ repeat259:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat259
+	JG           repeat310
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write260
+	JZ           write311
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y7
 	VADDPS       Y7, Y1, Y1
@@ -6987,7 +8606,7 @@ repeat259:
 	VADDPS       Y7, Y5, Y5
 	ADDQ         DX, R11
 
-write260:
+write311:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -6999,12 +8618,13 @@ write260:
 	VMASKMOVPS Y5, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x05, R10
-	JMP        block257
+	JG         block308
+	JMP        done279
 
-lower258:
-block261:
+lower309:
+block312:
 	CMPQ       R10, $0x04
-	JL         lower262
+	JL         lower313
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -7023,7 +8643,7 @@ block261:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat263:
+repeat314:
 	VMASKMOVPS   (R12), Y0, Y5
 	VBROADCASTSS (R11), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -7038,10 +8658,10 @@ repeat263:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat263
+	JG           repeat314
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write264
+	JZ           write315
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y6
 	VADDPS       Y6, Y1, Y1
@@ -7056,7 +8676,7 @@ repeat263:
 	VADDPS       Y6, Y4, Y4
 	ADDQ         DX, R11
 
-write264:
+write315:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -7066,57 +8686,58 @@ write264:
 	VMASKMOVPS Y4, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x04, R10
-	JMP        block261
+	JG         block312
+	JMP        done279
 
-lower262:
-block265:
+lower313:
+block316:
 	CMPQ       R10, $0x03
-	JL         lower266
-	MOVQ       AX, DI
+	JL         lower317
+	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Y3, Y3, Y3
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat267:
-	VMASKMOVPS   (R11), Y0, Y4
-	VBROADCASTSS (DI), Y5
+repeat318:
+	VMASKMOVPS   (R12), Y0, Y4
+	VBROADCASTSS (R11), Y5
 	VFMADD231PS  Y4, Y5, Y1
-	VBROADCASTSS (DI)(BX*1), Y5
+	VBROADCASTSS (R11)(BX*1), Y5
 	VFMADD231PS  Y4, Y5, Y2
-	VBROADCASTSS (DI)(BX*2), Y5
+	VBROADCASTSS (R11)(BX*2), Y5
 	VFMADD231PS  Y4, Y5, Y3
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat267
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write268
-	MOVQ         AX, DI
-	VMASKMOVPS   (DI), Y0, Y5
+	DECQ         R13
+	JG           repeat318
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write319
+	MOVQ         AX, R11
+	VMASKMOVPS   (R11), Y0, Y5
 	VADDPS       Y5, Y1, Y1
-	ADDQ         DX, DI
-	VMASKMOVPS   (DI), Y0, Y5
+	ADDQ         DX, R11
+	VMASKMOVPS   (R11), Y0, Y5
 	VADDPS       Y5, Y2, Y2
-	ADDQ         DX, DI
-	VMASKMOVPS   (DI), Y0, Y5
+	ADDQ         DX, R11
+	VMASKMOVPS   (R11), Y0, Y5
 	VADDPS       Y5, Y3, Y3
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write268:
+write319:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -7124,98 +8745,113 @@ write268:
 	VMASKMOVPS Y3, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x03, R10
-	JMP        block265
+	JG         block316
+	JMP        done279
 
-lower266:
-block269:
+lower317:
+block320:
 	CMPQ       R10, $0x02
-	JL         lower270
-	MOVQ       AX, DI
+	JL         lower321
+	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
 	VXORPS     Y2, Y2, Y2
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat271:
-	VMASKMOVPS   (R11), Y0, Y3
-	VBROADCASTSS (DI), Y4
+repeat322:
+	VMASKMOVPS   (R12), Y0, Y3
+	VBROADCASTSS (R11), Y4
 	VFMADD231PS  Y3, Y4, Y1
-	VBROADCASTSS (DI)(BX*1), Y4
+	VBROADCASTSS (R11)(BX*1), Y4
 	VFMADD231PS  Y3, Y4, Y2
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat271
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write272
-	MOVQ         AX, DI
-	VMASKMOVPS   (DI), Y0, Y4
+	DECQ         R13
+	JG           repeat322
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write323
+	MOVQ         AX, R11
+	VMASKMOVPS   (R11), Y0, Y4
 	VADDPS       Y4, Y1, Y1
-	ADDQ         DX, DI
-	VMASKMOVPS   (DI), Y0, Y4
+	ADDQ         DX, R11
+	VMASKMOVPS   (R11), Y0, Y4
 	VADDPS       Y4, Y2, Y2
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write272:
+write323:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x02, R10
-	JMP        block269
+	JG         block320
+	JMP        done279
 
-lower270:
-block273:
+lower321:
+block324:
 	CMPQ       R10, $0x01
-	JL         lower274
-	MOVQ       AX, DI
+	JL         lower325
+	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
-	PREFETCHT0 (DI)
-	ADDQ       DX, DI
-	MOVQ       CX, DI
+	PREFETCHT0 (R11)
+	ADDQ       DX, R11
+	MOVQ       CX, R11
 	LEAQ       (CX)(BX*4), CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
 	SUBQ       BX, CX
-	MOVQ       b+16(FP), R11
-	MOVQ       depth+32(FP), R12
+	MOVQ       b+16(FP), R12
+	MOVQ       depth+32(FP), R13
 
-repeat275:
-	VMASKMOVPS   (R11), Y0, Y2
-	VBROADCASTSS (DI), Y3
+repeat326:
+	VMASKMOVPS   (R12), Y0, Y2
+	VBROADCASTSS (R11), Y3
 	VFMADD231PS  Y2, Y3, Y1
-	ADDQ         R8, DI
-	ADDQ         R9, R11
+	ADDQ         R8, R11
+	ADDQ         R9, R12
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
-	DECQ         R12
-	JG           repeat275
-	MOVB         add+72(FP), DI
-	TESTB        DI, DI
-	JZ           write276
-	MOVQ         AX, DI
-	VMASKMOVPS   (DI), Y0, Y3
+	DECQ         R13
+	JG           repeat326
+	MOVB         add+72(FP), R11
+	TESTB        R11, R11
+	JZ           write327
+	MOVQ         AX, R11
+	VMASKMOVPS   (R11), Y0, Y3
 	VADDPS       Y3, Y1, Y1
-	ADDQ         DX, DI
+	ADDQ         DX, R11
 
-write276:
+write327:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x01, R10
-	JMP        block273
+	JG         block324
+	JMP        done279
 
-lower274:
+lower325:
+done279:
+	MOVQ cStep+112(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, c+0(FP)
+	MOVQ aStep+120(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, a+8(FP)
+	MOVQ bStep+128(FP), AX
+	SHLQ $0x02, AX
+	ADDQ AX, b+16(FP)
+	DECQ count+104(FP)
+	JG   repeat278
 	VZEROUPPER
 	RET
 
@@ -7232,10 +8868,10 @@ TEXT ·rectifyAVX2(SB), $0-64
 	SHLQ         $0x02, SI
 	MOVQ         rows+40(FP), DI
 
-repeat277:
+repeat328:
 	XORQ R8, R8
 
-vector278:
+vector329:
 	VMOVUPS (AX)(R8*1), Y1
 	VADDPS  (CX)(R8*1), Y1, Y1
 	VMAXPS  Y1, Y0, Y1
@@ -7249,10 +8885,10 @@ vector278:
 	MOVQ    width+56(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector278
+	JL      vector329
 	ADDQ    SI, AX
 	DECQ    DI
-	JG      repeat277
+	JG      repeat328
 	VZEROUPPER
 	RET
 
@@ -7272,10 +8908,10 @@ TEXT ·rectifyBackwardAVX2(SB), $0-80
 	VXORPS       Y1, Y1, Y1
 	MOVQ         rows+56(FP), R9
 
-repeat279:
+repeat330:
 	XORQ R10, R10
 
-vector280:
+vector331:
 	VMOVUPS     (CX)(R10*1), Y2
 	VMOVUPS     (AX)(R10*1), Y3
 	VMOVUPS     (DI)(R10*1), Y4
@@ -7290,11 +8926,11 @@ vector280:
 	MOVQ        width+72(FP), R11
 	SHLQ        $0x02, R11
 	CMPQ        R10, R11
-	JL          vector280
+	JL          vector331
 	ADDQ        R8, CX
 	ADDQ        R8, AX
 	DECQ        R9
-	JG          repeat279
+	JG          repeat330
 	VZEROUPPER
 	RET
 
@@ -7309,19 +8945,19 @@ TEXT ·poolAVX2(SB), $0-72
 	SHLQ $0x02, SI
 	MOVQ pools+32(FP), DI
 
-repeat281:
+repeat332:
 	XORQ R8, R8
 
-vector282:
+vector333:
 	VMOVUPS (DX)(R8*1), Y2
 	VMOVUPS (BX)(R8*1), Y0
 	VMULPS  Y2, Y0, Y1
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival283:
+rival334:
 	DECQ      R10
-	JZ        won284
+	JZ        won335
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Y3
 	VMULPS    Y2, Y3, Y4
@@ -7330,22 +8966,22 @@ rival283:
 	VORPS     Y6, Y5, Y5
 	VBLENDVPS Y5, Y3, Y0, Y0
 	VBLENDVPS Y5, Y4, Y1, Y1
-	JMP       rival283
+	JMP       rival334
 
-won284:
+won335:
 	VADDPS  (AX)(R8*1), Y1, Y1
 	VMOVUPS Y1, (CX)(R8*1)
 	ADDQ    $0x20, R8
 	MOVQ    width+64(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector282
+	JL      vector333
 	ADDQ    SI, CX
 	MOVQ    step+48(FP), R8
 	SHLQ    $0x02, R8
 	ADDQ    R8, BX
 	DECQ    DI
-	JG      repeat281
+	JG      repeat332
 	VZEROUPPER
 	RET
 
@@ -7361,19 +8997,19 @@ TEXT ·poolSumsAVX2(SB), $0-80
 	SHLQ $0x02, DI
 	MOVQ pools+40(FP), R8
 
-repeat285:
+repeat336:
 	XORQ R9, R9
 
-vector286:
+vector337:
 	VMOVUPS (BX)(R9*1), Y3
 	VMOVUPS (SI)(R9*1), Y1
 	VMULPS  Y3, Y1, Y2
 	MOVQ    R9, R10
 	MOVQ    size+48(FP), R11
 
-rival287:
+rival338:
 	DECQ      R11
-	JZ        won288
+	JZ        won339
 	ADDQ      DI, R10
 	VMOVUPS   (SI)(R10*1), Y4
 	VMULPS    Y3, Y4, Y5
@@ -7382,9 +9018,9 @@ rival287:
 	VORPS     Y7, Y6, Y6
 	VBLENDVPS Y6, Y4, Y1, Y1
 	VBLENDVPS Y6, Y5, Y2, Y2
-	JMP       rival287
+	JMP       rival338
 
-won288:
+won339:
 	VMOVUPS (DX)(R9*1), Y0
 	VMULPS  Y0, Y1, Y1
 	VADDPS  (CX)(R9*1), Y1, Y1
@@ -7395,13 +9031,13 @@ won288:
 	MOVQ    width+72(FP), R10
 	SHLQ    $0x02, R10
 	CMPQ    R9, R10
-	JL      vector286
+	JL      vector337
 	ADDQ    DI, DX
 	MOVQ    step+56(FP), R9
 	SHLQ    $0x02, R9
 	ADDQ    R9, SI
 	DECQ    R8
-	JG      repeat285
+	JG      repeat336
 	VZEROUPPER
 	RET
 
@@ -7419,19 +9055,19 @@ TEXT ·unpoolAVX2(SB), $0-72
 	SHLQ   $0x02, SI
 	MOVQ   pools+32(FP), DI
 
-repeat289:
+repeat340:
 	XORQ R8, R8
 
-vector290:
+vector341:
 	VMOVUPS (DX)(R8*1), Y5
 	VMOVUPS (BX)(R8*1), Y3
 	VMULPS  Y5, Y3, Y4
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival291:
+rival342:
 	DECQ      R10
-	JZ        won292
+	JZ        won343
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Y6
 	VMULPS    Y5, Y6, Y7
@@ -7440,15 +9076,15 @@ rival291:
 	VORPS     Y9, Y8, Y8
 	VBLENDVPS Y8, Y6, Y3, Y3
 	VBLENDVPS Y8, Y7, Y4, Y4
-	JMP       rival291
+	JMP       rival342
 
-won292:
+won343:
 	MOVQ    BX, R9
 	ADDQ    R8, R9
 	VMOVUPS (CX)(R8*1), Y1
 	MOVQ    size+40(FP), R10
 
-repeat293:
+repeat344:
 	VMULPS    (R9), Y5, Y2
 	VCMPPS    $0x00, Y4, Y2, Y10
 	VBLENDVPS Y10, Y1, Y0, Y2
@@ -7457,18 +9093,18 @@ repeat293:
 	VMOVUPS   Y2, (R9)(AX*1)
 	ADDQ      SI, R9
 	DECQ      R10
-	JG        repeat293
+	JG        repeat344
 	ADDQ      $0x20, R8
 	MOVQ      width+64(FP), R9
 	SHLQ      $0x02, R9
 	CMPQ      R8, R9
-	JL        vector290
+	JL        vector341
 	ADDQ      SI, CX
 	MOVQ      step+48(FP), R8
 	SHLQ      $0x02, R8
 	ADDQ      R8, BX
 	DECQ      DI
-	JG        repeat289
+	JG        repeat340
 	VZEROUPPER
 	RET
 
@@ -7482,8 +9118,8 @@ DATA laneNumbersAVX2<>+24(SB)/4, $0x00000006
 DATA laneNumbersAVX2<>+28(SB)/4, $0x00000007
 GLOBL laneNumbersAVX2<>(SB), RODATA|NOPTR, $32
 
-// func dropoutAVX2(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, width int)
-// Requires: AVX, AVX2
+// func dropoutAVX2(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
+// Requires: AVX, AVX2, FMA3
 TEXT ·dropoutAVX2(SB), $0-48
 	MOVQ         to+0(FP), AX
 	MOVQ         from+8(FP), CX
@@ -7498,29 +9134,32 @@ TEXT ·dropoutAVX2(SB), $0-48
 	VBROADCASTSS (DX), Y4
 	LEAQ         scale+32(FP), DX
 	VBROADCASTSS (DX), Y5
-	VPBROADCASTD lanesAVX2<>+0(SB), Y6
+	LEAQ         fill+36(FP), DX
+	VBROADCASTSS (DX), Y6
+	VPBROADCASTD lanesAVX2<>+0(SB), Y7
 	VPADDD       laneNumbersAVX2<>+0(SB), Y1, Y1
 	XORQ         DX, DX
 
-vector294:
-	VPSRLD    $0x10, Y1, Y8
-	VXORPS    Y8, Y1, Y7
-	VPMULLD   Y2, Y7, Y7
-	VPSRLD    $0x0d, Y7, Y8
-	VXORPS    Y8, Y7, Y7
-	VPMULLD   Y3, Y7, Y7
-	VPSRLD    $0x08, Y7, Y7
-	VCVTDQ2PS Y7, Y7
-	VCMPPS    $0x1e, Y7, Y4, Y9
-	VBLENDVPS Y9, Y0, Y5, Y8
-	VMULPS    (CX)(DX*1), Y8, Y8
-	VMOVUPS   Y8, (AX)(DX*1)
-	VPADDD    Y6, Y1, Y1
-	ADDQ      $0x20, DX
-	MOVQ      width+40(FP), BX
-	SHLQ      $0x02, BX
-	CMPQ      DX, BX
-	JL        vector294
+vector345:
+	VPSRLD      $0x10, Y1, Y9
+	VXORPS      Y9, Y1, Y8
+	VPMULLD     Y2, Y8, Y8
+	VPSRLD      $0x0d, Y8, Y9
+	VXORPS      Y9, Y8, Y8
+	VPMULLD     Y3, Y8, Y8
+	VPSRLD      $0x08, Y8, Y8
+	VCVTDQ2PS   Y8, Y8
+	VCMPPS      $0x1e, Y8, Y4, Y10
+	VBLENDVPS   Y10, Y0, Y5, Y8
+	VBLENDVPS   Y10, Y6, Y0, Y9
+	VFMADD231PS (CX)(DX*1), Y8, Y9
+	VMOVUPS     Y9, (AX)(DX*1)
+	VPADDD      Y7, Y1, Y1
+	ADDQ        $0x20, DX
+	MOVQ        width+40(FP), BX
+	SHLQ        $0x02, BX
+	CMPQ        DX, BX
+	JL          vector345
 	VZEROUPPER
 	RET
 
@@ -7531,79 +9170,79 @@ GLOBL lanesAVX2<>(SB), RODATA|NOPTR, $4
 // Requires: AVX, FMA3
 TEXT ·analyseAVX2(SB), $1312-40
 	MOVQ spectrum+0(FP), AX
-	MOVQ signal+8(FP), CX
-	MOVQ points+16(FP), DX
-	MOVQ stride+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ stride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ signal+8(FP), DX
+	MOVQ points+16(FP), BX
 	LEAQ 31(SP), SI
 	ANDQ $-32, SI
 	XORQ DI, DI
 
-vector295:
+vector346:
 	VXORPS  Y1, Y1, Y1
-	MOVQ    (DX), R8
+	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent296
-	VMOVUPS (CX)(R8*4), Y1
+	JS      absent347
+	VMOVUPS (DX)(R8*4), Y1
 
-absent296:
+absent347:
 	VXORPS  Y2, Y2, Y2
-	MOVQ    128(DX), R8
+	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent297
-	VMOVUPS (CX)(R8*4), Y2
+	JS      absent348
+	VMOVUPS (DX)(R8*4), Y2
 
-absent297:
+absent348:
 	VSUBPS  Y2, Y1, Y3
 	VADDPS  Y1, Y2, Y4
 	VXORPS  Y1, Y1, Y1
-	MOVQ    64(DX), R8
+	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent298
-	VMOVUPS (CX)(R8*4), Y1
+	JS      absent349
+	VMOVUPS (DX)(R8*4), Y1
 
-absent298:
+absent349:
 	VXORPS  Y2, Y2, Y2
-	MOVQ    192(DX), R8
+	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent299
-	VMOVUPS (CX)(R8*4), Y2
+	JS      absent350
+	VMOVUPS (DX)(R8*4), Y2
 
-absent299:
+absent350:
 	VSUBPS  Y2, Y1, Y5
 	VADDPS  Y1, Y2, Y6
 	VSUBPS  Y6, Y4, Y1
 	VADDPS  Y4, Y6, Y2
 	VXORPS  Y4, Y4, Y4
-	MOVQ    32(DX), R8
+	MOVQ    32(BX), R8
 	TESTQ   R8, R8
-	JS      absent300
-	VMOVUPS (CX)(R8*4), Y4
+	JS      absent351
+	VMOVUPS (DX)(R8*4), Y4
 
-absent300:
+absent351:
 	VXORPS  Y6, Y6, Y6
-	MOVQ    160(DX), R8
+	MOVQ    160(BX), R8
 	TESTQ   R8, R8
-	JS      absent301
-	VMOVUPS (CX)(R8*4), Y6
+	JS      absent352
+	VMOVUPS (DX)(R8*4), Y6
 
-absent301:
+absent352:
 	VSUBPS  Y6, Y4, Y7
 	VADDPS  Y4, Y6, Y8
 	VXORPS  Y4, Y4, Y4
-	MOVQ    96(DX), R8
+	MOVQ    96(BX), R8
 	TESTQ   R8, R8
-	JS      absent302
-	VMOVUPS (CX)(R8*4), Y4
+	JS      absent353
+	VMOVUPS (DX)(R8*4), Y4
 
-absent302:
+absent353:
 	VXORPS  Y6, Y6, Y6
-	MOVQ    224(DX), R8
+	MOVQ    224(BX), R8
 	TESTQ   R8, R8
-	JS      absent303
-	VMOVUPS (CX)(R8*4), Y6
+	JS      absent354
+	VMOVUPS (DX)(R8*4), Y6
 
-absent303:
+absent354:
 	VSUBPS       Y6, Y4, Y9
 	VADDPS       Y4, Y6, Y10
 	VSUBPS       Y10, Y8, Y4
@@ -7621,70 +9260,70 @@ absent303:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y2
 	VFMADD213PS  Y5, Y6, Y2
 	VXORPS       Y3, Y3, Y3
-	MOVQ         16(DX), R8
+	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent304
-	VMOVUPS      (CX)(R8*4), Y3
+	JS           absent355
+	VMOVUPS      (DX)(R8*4), Y3
 
-absent304:
+absent355:
 	VXORPS  Y5, Y5, Y5
-	MOVQ    144(DX), R8
+	MOVQ    144(BX), R8
 	TESTQ   R8, R8
-	JS      absent305
-	VMOVUPS (CX)(R8*4), Y5
+	JS      absent356
+	VMOVUPS (DX)(R8*4), Y5
 
-absent305:
+absent356:
 	VSUBPS  Y5, Y3, Y6
 	VADDPS  Y3, Y5, Y12
 	VXORPS  Y3, Y3, Y3
-	MOVQ    80(DX), R8
+	MOVQ    80(BX), R8
 	TESTQ   R8, R8
-	JS      absent306
-	VMOVUPS (CX)(R8*4), Y3
+	JS      absent357
+	VMOVUPS (DX)(R8*4), Y3
 
-absent306:
+absent357:
 	VXORPS  Y5, Y5, Y5
-	MOVQ    208(DX), R8
+	MOVQ    208(BX), R8
 	TESTQ   R8, R8
-	JS      absent307
-	VMOVUPS (CX)(R8*4), Y5
+	JS      absent358
+	VMOVUPS (DX)(R8*4), Y5
 
-absent307:
+absent358:
 	VSUBPS  Y5, Y3, Y13
 	VADDPS  Y3, Y5, Y14
 	VSUBPS  Y14, Y12, Y3
 	VADDPS  Y12, Y14, Y5
 	VXORPS  Y12, Y12, Y12
-	MOVQ    48(DX), R8
+	MOVQ    48(BX), R8
 	TESTQ   R8, R8
-	JS      absent308
-	VMOVUPS (CX)(R8*4), Y12
+	JS      absent359
+	VMOVUPS (DX)(R8*4), Y12
 
-absent308:
+absent359:
 	VXORPS  Y14, Y14, Y14
-	MOVQ    176(DX), R8
+	MOVQ    176(BX), R8
 	TESTQ   R8, R8
-	JS      absent309
-	VMOVUPS (CX)(R8*4), Y14
+	JS      absent360
+	VMOVUPS (DX)(R8*4), Y14
 
-absent309:
+absent360:
 	VSUBPS  Y14, Y12, Y15
 	VMOVUPS Y8, (SI)
 	VADDPS  Y12, Y14, Y8
 	VXORPS  Y12, Y12, Y12
-	MOVQ    112(DX), R8
+	MOVQ    112(BX), R8
 	TESTQ   R8, R8
-	JS      absent310
-	VMOVUPS (CX)(R8*4), Y12
+	JS      absent361
+	VMOVUPS (DX)(R8*4), Y12
 
-absent310:
+absent361:
 	VXORPS  Y14, Y14, Y14
-	MOVQ    240(DX), R8
+	MOVQ    240(BX), R8
 	TESTQ   R8, R8
-	JS      absent311
-	VMOVUPS (CX)(R8*4), Y14
+	JS      absent362
+	VMOVUPS (DX)(R8*4), Y14
 
-absent311:
+absent362:
 	VMOVUPS      Y9, 32(SI)
 	VSUBPS       Y14, Y12, Y9
 	VMOVUPS      Y7, 64(SI)
@@ -7706,7 +9345,7 @@ absent311:
 	VFMADD213PS  Y13, Y14, Y5
 	VSUBPS       Y8, Y10, Y6
 	VMOVAPS      Y6, Y0
-	IMUL3Q       $0x17, BX, R8
+	IMUL3Q       $0x17, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y10, Y8, Y13
 	VBROADCASTSS floatbed413cd<>+0(SB), Y8
@@ -7748,36 +9387,36 @@ absent311:
 	VBROADCASTSS float3fa73d75<>+0(SB), Y2
 	VFMADD213PS  Y15, Y4, Y2
 	VXORPS       Y4, Y4, Y4
-	MOVQ         8(DX), R8
+	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent312
-	VMOVUPS      (CX)(R8*4), Y4
+	JS           absent363
+	VMOVUPS      (DX)(R8*4), Y4
 
-absent312:
+absent363:
 	VXORPS  Y9, Y9, Y9
-	MOVQ    136(DX), R8
+	MOVQ    136(BX), R8
 	TESTQ   R8, R8
-	JS      absent313
-	VMOVUPS (CX)(R8*4), Y9
+	JS      absent364
+	VMOVUPS (DX)(R8*4), Y9
 
-absent313:
+absent364:
 	VSUBPS  Y9, Y4, Y15
 	VMOVUPS Y5, 192(SI)
 	VADDPS  Y4, Y9, Y5
 	VXORPS  Y4, Y4, Y4
-	MOVQ    72(DX), R8
+	MOVQ    72(BX), R8
 	TESTQ   R8, R8
-	JS      absent314
-	VMOVUPS (CX)(R8*4), Y4
+	JS      absent365
+	VMOVUPS (DX)(R8*4), Y4
 
-absent314:
+absent365:
 	VXORPS  Y9, Y9, Y9
-	MOVQ    200(DX), R8
+	MOVQ    200(BX), R8
 	TESTQ   R8, R8
-	JS      absent315
-	VMOVUPS (CX)(R8*4), Y9
+	JS      absent366
+	VMOVUPS (DX)(R8*4), Y9
 
-absent315:
+absent366:
 	VMOVUPS Y11, 224(SI)
 	VSUBPS  Y9, Y4, Y11
 	VMOVUPS Y3, 256(SI)
@@ -7785,37 +9424,37 @@ absent315:
 	VSUBPS  Y3, Y5, Y4
 	VADDPS  Y5, Y3, Y9
 	VXORPS  Y3, Y3, Y3
-	MOVQ    40(DX), R8
+	MOVQ    40(BX), R8
 	TESTQ   R8, R8
-	JS      absent316
-	VMOVUPS (CX)(R8*4), Y3
+	JS      absent367
+	VMOVUPS (DX)(R8*4), Y3
 
-absent316:
+absent367:
 	VXORPS  Y5, Y5, Y5
-	MOVQ    168(DX), R8
+	MOVQ    168(BX), R8
 	TESTQ   R8, R8
-	JS      absent317
-	VMOVUPS (CX)(R8*4), Y5
+	JS      absent368
+	VMOVUPS (DX)(R8*4), Y5
 
-absent317:
+absent368:
 	VMOVUPS Y6, 288(SI)
 	VSUBPS  Y5, Y3, Y6
 	VMOVUPS Y10, 320(SI)
 	VADDPS  Y3, Y5, Y10
 	VXORPS  Y3, Y3, Y3
-	MOVQ    104(DX), R8
+	MOVQ    104(BX), R8
 	TESTQ   R8, R8
-	JS      absent318
-	VMOVUPS (CX)(R8*4), Y3
+	JS      absent369
+	VMOVUPS (DX)(R8*4), Y3
 
-absent318:
+absent369:
 	VXORPS  Y5, Y5, Y5
-	MOVQ    232(DX), R8
+	MOVQ    232(BX), R8
 	TESTQ   R8, R8
-	JS      absent319
-	VMOVUPS (CX)(R8*4), Y5
+	JS      absent370
+	VMOVUPS (DX)(R8*4), Y5
 
-absent319:
+absent370:
 	VMOVUPS      Y2, 352(SI)
 	VSUBPS       Y5, Y3, Y2
 	VMOVUPS      Y7, 384(SI)
@@ -7836,36 +9475,36 @@ absent319:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y5
 	VFMADD213PS  Y11, Y9, Y5
 	VXORPS       Y9, Y9, Y9
-	MOVQ         24(DX), R8
+	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent320
-	VMOVUPS      (CX)(R8*4), Y9
+	JS           absent371
+	VMOVUPS      (DX)(R8*4), Y9
 
-absent320:
+absent371:
 	VXORPS  Y11, Y11, Y11
-	MOVQ    152(DX), R8
+	MOVQ    152(BX), R8
 	TESTQ   R8, R8
-	JS      absent321
-	VMOVUPS (CX)(R8*4), Y11
+	JS      absent372
+	VMOVUPS (DX)(R8*4), Y11
 
-absent321:
+absent372:
 	VSUBPS  Y11, Y9, Y15
 	VMOVUPS Y1, 448(SI)
 	VADDPS  Y9, Y11, Y1
 	VXORPS  Y9, Y9, Y9
-	MOVQ    88(DX), R8
+	MOVQ    88(BX), R8
 	TESTQ   R8, R8
-	JS      absent322
-	VMOVUPS (CX)(R8*4), Y9
+	JS      absent373
+	VMOVUPS (DX)(R8*4), Y9
 
-absent322:
+absent373:
 	VXORPS  Y11, Y11, Y11
-	MOVQ    216(DX), R8
+	MOVQ    216(BX), R8
 	TESTQ   R8, R8
-	JS      absent323
-	VMOVUPS (CX)(R8*4), Y11
+	JS      absent374
+	VMOVUPS (DX)(R8*4), Y11
 
-absent323:
+absent374:
 	VMOVUPS Y12, 480(SI)
 	VSUBPS  Y11, Y9, Y12
 	VMOVUPS Y8, 512(SI)
@@ -7873,37 +9512,37 @@ absent323:
 	VSUBPS  Y8, Y1, Y9
 	VADDPS  Y1, Y8, Y11
 	VXORPS  Y1, Y1, Y1
-	MOVQ    56(DX), R8
+	MOVQ    56(BX), R8
 	TESTQ   R8, R8
-	JS      absent324
-	VMOVUPS (CX)(R8*4), Y1
+	JS      absent375
+	VMOVUPS (DX)(R8*4), Y1
 
-absent324:
+absent375:
 	VXORPS  Y8, Y8, Y8
-	MOVQ    184(DX), R8
+	MOVQ    184(BX), R8
 	TESTQ   R8, R8
-	JS      absent325
-	VMOVUPS (CX)(R8*4), Y8
+	JS      absent376
+	VMOVUPS (DX)(R8*4), Y8
 
-absent325:
+absent376:
 	VMOVUPS Y14, 544(SI)
 	VSUBPS  Y8, Y1, Y14
 	VMOVUPS Y13, 576(SI)
 	VADDPS  Y1, Y8, Y13
 	VXORPS  Y1, Y1, Y1
-	MOVQ    120(DX), R8
+	MOVQ    120(BX), R8
 	TESTQ   R8, R8
-	JS      absent326
-	VMOVUPS (CX)(R8*4), Y1
+	JS      absent377
+	VMOVUPS (DX)(R8*4), Y1
 
-absent326:
+absent377:
 	VXORPS  Y8, Y8, Y8
-	MOVQ    248(DX), R8
+	MOVQ    248(BX), R8
 	TESTQ   R8, R8
-	JS      absent327
-	VMOVUPS (CX)(R8*4), Y8
+	JS      absent378
+	VMOVUPS (DX)(R8*4), Y8
 
-absent327:
+absent378:
 	VMOVUPS      Y6, 608(SI)
 	VSUBPS       Y8, Y1, Y6
 	VMOVUPS      Y2, 640(SI)
@@ -7925,7 +9564,7 @@ absent327:
 	VFMADD213PS  Y12, Y11, Y8
 	VSUBPS       Y13, Y10, Y11
 	VMOVAPS      Y11, Y0
-	IMUL3Q       $0x18, BX, R8
+	IMUL3Q       $0x18, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y10, Y13, Y12
 	VBROADCASTSS floatbed413cd<>+0(SB), Y10
@@ -7969,11 +9608,11 @@ absent327:
 	VMOVUPS      576(SI), Y5
 	VSUBPS       Y12, Y5, Y6
 	VMOVAPS      Y6, Y0
-	IMUL3Q       $0x01, BX, R8
+	IMUL3Q       $0x01, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y5, Y12, Y6
 	VMOVAPS      Y6, Y0
-	IMUL3Q       $0x00, BX, R8
+	IMUL3Q       $0x00, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Y5
 	VFMADD213PS  Y15, Y7, Y5
@@ -7983,25 +9622,25 @@ absent327:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Y12
 	VFMADD213PS  Y7, Y5, Y12
 	VMOVAPS      Y12, Y0
-	IMUL3Q       $0x2c, BX, R8
+	IMUL3Q       $0x2c, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      512(SI), Y14
 	VBROADCASTSS floatc0a406cf<>+0(SB), Y15
 	VFMADD213PS  Y6, Y14, Y15
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y0
 	VMULPS       Y15, Y0, Y0
-	IMUL3Q       $0x2d, BX, R8
+	IMUL3Q       $0x2d, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y12, 768(SI)
 	VBROADCASTSS float3f7b14be<>+0(SB), Y12
 	VFMADD213PS  Y7, Y5, Y12
 	VMOVAPS      Y12, Y0
-	IMUL3Q       $0x02, BX, R8
+	IMUL3Q       $0x02, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y5
 	VFMADD213PS  Y14, Y6, Y5
 	VMOVAPS      Y5, Y0
-	IMUL3Q       $0x03, BX, R8
+	IMUL3Q       $0x03, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS floatbed413cd<>+0(SB), Y6
 	VFMADD213PS  Y13, Y4, Y6
@@ -8011,7 +9650,7 @@ absent327:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Y13
 	VFMADD213PS  Y4, Y6, Y13
 	VMOVAPS      Y13, Y0
-	IMUL3Q       $0x29, BX, R8
+	IMUL3Q       $0x29, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      448(SI), Y14
 	VMOVUPS      Y15, 800(SI)
@@ -8019,18 +9658,18 @@ absent327:
 	VFMADD213PS  Y7, Y14, Y15
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y0
 	VMULPS       Y15, Y0, Y0
-	IMUL3Q       $0x2a, BX, R8
+	IMUL3Q       $0x2a, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y13, 832(SI)
 	VBROADCASTSS float3f6c835e<>+0(SB), Y13
 	VFMADD213PS  Y4, Y6, Y13
 	VMOVAPS      Y13, Y0
-	IMUL3Q       $0x05, BX, R8
+	IMUL3Q       $0x05, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y4
 	VFMADD213PS  Y14, Y7, Y4
 	VMOVAPS      Y4, Y0
-	IMUL3Q       $0x06, BX, R8
+	IMUL3Q       $0x06, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS floatbef1e811<>+0(SB), Y6
 	VFMADD213PS  Y2, Y3, Y6
@@ -8040,7 +9679,7 @@ absent327:
 	VBROADCASTSS floatbf54db31<>+0(SB), Y3
 	VFMADD213PS  Y2, Y6, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x26, BX, R8
+	IMUL3Q       $0x26, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      352(SI), Y14
 	VMOVUPS      Y15, 864(SI)
@@ -8048,19 +9687,19 @@ absent327:
 	VFMADD213PS  Y7, Y14, Y15
 	VBROADCASTSS float3f0e39da<>+0(SB), Y0
 	VMULPS       Y15, Y0, Y0
-	IMUL3Q       $0x27, BX, R8
+	IMUL3Q       $0x27, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y3, 896(SI)
 	VBROADCASTSS float3f54db31<>+0(SB), Y3
 	VFMADD213PS  Y2, Y6, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x08, BX, R8
+	IMUL3Q       $0x08, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3f49234e<>+0(SB), Y2
 	VFMADD213PS  Y14, Y7, Y2
 	VBROADCASTSS float3f3504f3<>+0(SB), Y0
 	VMULPS       Y2, Y0, Y0
-	IMUL3Q       $0x09, BX, R8
+	IMUL3Q       $0x09, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      416(SI), Y6
 	VMOVUPS      672(SI), Y7
@@ -8071,7 +9710,7 @@ absent327:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y7
 	VFMADD213PS  Y6, Y14, Y7
 	VMOVAPS      Y7, Y0
-	IMUL3Q       $0x23, BX, R8
+	IMUL3Q       $0x23, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y7, 960(SI)
 	VMOVUPS      96(SI), Y7
@@ -8080,18 +9719,18 @@ absent327:
 	VFMADD213PS  Y15, Y7, Y2
 	VBROADCASTSS float3f3504f3<>+0(SB), Y0
 	VMULPS       Y2, Y0, Y0
-	IMUL3Q       $0x24, BX, R8
+	IMUL3Q       $0x24, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y2, 1024(SI)
 	VBROADCASTSS float3f3504f3<>+0(SB), Y2
 	VFMADD213PS  Y6, Y14, Y2
 	VMOVAPS      Y2, Y0
-	IMUL3Q       $0x0b, BX, R8
+	IMUL3Q       $0x0b, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3f3504f3<>+0(SB), Y6
 	VFMADD213PS  Y7, Y15, Y6
 	VMOVAPS      Y6, Y0
-	IMUL3Q       $0x0c, BX, R8
+	IMUL3Q       $0x0c, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS floatbfb0fbc5<>+0(SB), Y7
 	VFMADD213PS  Y10, Y11, Y7
@@ -8101,7 +9740,7 @@ absent327:
 	VBROADCASTSS floatbf0e39da<>+0(SB), Y11
 	VFMADD213PS  Y10, Y7, Y11
 	VMOVAPS      Y11, Y0
-	IMUL3Q       $0x20, BX, R8
+	IMUL3Q       $0x20, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      288(SI), Y15
 	VMOVUPS      Y11, 1056(SI)
@@ -8109,19 +9748,19 @@ absent327:
 	VFMADD213PS  Y14, Y15, Y11
 	VBROADCASTSS float3f54db31<>+0(SB), Y0
 	VMULPS       Y11, Y0, Y0
-	IMUL3Q       $0x21, BX, R8
+	IMUL3Q       $0x21, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y11, 1088(SI)
 	VBROADCASTSS float3f0e39da<>+0(SB), Y11
 	VFMADD213PS  Y10, Y7, Y11
 	VMOVAPS      Y11, Y0
-	IMUL3Q       $0x0e, BX, R8
+	IMUL3Q       $0x0e, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3f6664d7<>+0(SB), Y7
 	VFMADD213PS  Y15, Y14, Y7
 	VBROADCASTSS float3f6c835e<>+0(SB), Y0
 	VMULPS       Y7, Y0, Y0
-	IMUL3Q       $0x0f, BX, R8
+	IMUL3Q       $0x0f, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS floatbfda827a<>+0(SB), Y10
 	VFMADD213PS  Y1, Y9, Y10
@@ -8131,7 +9770,7 @@ absent327:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Y9
 	VFMADD213PS  Y1, Y10, Y9
 	VMOVAPS      Y9, Y0
-	IMUL3Q       $0x1d, BX, R8
+	IMUL3Q       $0x1d, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      224(SI), Y15
 	VMOVUPS      Y9, 1120(SI)
@@ -8139,19 +9778,19 @@ absent327:
 	VFMADD213PS  Y14, Y15, Y9
 	VBROADCASTSS float3f6c835e<>+0(SB), Y0
 	VMULPS       Y9, Y0, Y0
-	IMUL3Q       $0x1e, BX, R8
+	IMUL3Q       $0x1e, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y9, 1152(SI)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y9
 	VFMADD213PS  Y1, Y10, Y9
 	VMOVAPS      Y9, Y0
-	IMUL3Q       $0x11, BX, R8
+	IMUL3Q       $0x11, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3fa73d75<>+0(SB), Y1
 	VFMADD213PS  Y15, Y14, Y1
 	VBROADCASTSS float3f3504f3<>+0(SB), Y0
 	VMULPS       Y1, Y0, Y0
-	IMUL3Q       $0x12, BX, R8
+	IMUL3Q       $0x12, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      736(SI), Y10
 	VBROADCASTSS floatbff641af<>+0(SB), Y14
@@ -8162,7 +9801,7 @@ absent327:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Y10
 	VFMADD213PS  Y8, Y14, Y10
 	VMOVAPS      Y10, Y0
-	IMUL3Q       $0x1a, BX, R8
+	IMUL3Q       $0x1a, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y10, 1184(SI)
 	VMOVUPS      160(SI), Y10
@@ -8171,116 +9810,116 @@ absent327:
 	VFMADD213PS  Y15, Y10, Y1
 	VBROADCASTSS float3f7b14be<>+0(SB), Y0
 	VMULPS       Y1, Y0, Y0
-	IMUL3Q       $0x1b, BX, R8
+	IMUL3Q       $0x1b, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      Y1, 1248(SI)
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y1
 	VFMADD213PS  Y8, Y14, Y1
 	VMOVAPS      Y1, Y0
-	IMUL3Q       $0x14, BX, R8
+	IMUL3Q       $0x14, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float402406cf<>+0(SB), Y8
 	VFMADD213PS  Y10, Y15, Y8
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y0
 	VMULPS       Y8, Y0, Y0
-	IMUL3Q       $0x15, BX, R8
+	IMUL3Q       $0x15, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y12, Y5, Y10
 	VMOVAPS      Y10, Y0
-	IMUL3Q       $0x04, BX, R8
+	IMUL3Q       $0x04, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y13, Y4, Y5
 	VMOVAPS      Y5, Y0
-	IMUL3Q       $0x07, BX, R8
+	IMUL3Q       $0x07, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      992(SI), Y4
 	VBROADCASTSS float3f3504f3<>+0(SB), Y5
 	VFMADD213PS  Y3, Y4, Y5
 	VMOVAPS      Y5, Y0
-	IMUL3Q       $0x0a, BX, R8
+	IMUL3Q       $0x0a, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VADDPS       Y2, Y6, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x0d, BX, R8
+	IMUL3Q       $0x0d, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3f6c835e<>+0(SB), Y2
 	VFMADD213PS  Y11, Y7, Y2
 	VMOVAPS      Y2, Y0
-	IMUL3Q       $0x10, BX, R8
+	IMUL3Q       $0x10, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      1216(SI), Y2
 	VBROADCASTSS float3f3504f3<>+0(SB), Y3
 	VFMADD213PS  Y9, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x13, BX, R8
+	IMUL3Q       $0x13, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y2
 	VFMADD213PS  Y1, Y8, Y2
 	VMOVAPS      Y2, Y0
-	IMUL3Q       $0x16, BX, R8
+	IMUL3Q       $0x16, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      704(SI), Y1
 	VMOVUPS      128(SI), Y2
 	VADDPS       Y2, Y1, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x19, BX, R8
+	IMUL3Q       $0x19, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      1184(SI), Y1
 	VMOVUPS      1248(SI), Y2
 	VBROADCASTSS float3f7b14be<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x1c, BX, R8
+	IMUL3Q       $0x1c, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      1120(SI), Y1
 	VMOVUPS      1152(SI), Y2
 	VBROADCASTSS float3f6c835e<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x1f, BX, R8
+	IMUL3Q       $0x1f, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      1056(SI), Y1
 	VMOVUPS      1088(SI), Y2
 	VBROADCASTSS float3f54db31<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x22, BX, R8
+	IMUL3Q       $0x22, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      960(SI), Y1
 	VMOVUPS      1024(SI), Y2
 	VBROADCASTSS float3f3504f3<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x25, BX, R8
+	IMUL3Q       $0x25, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      896(SI), Y1
 	VMOVUPS      928(SI), Y2
 	VBROADCASTSS float3f0e39da<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x28, BX, R8
+	IMUL3Q       $0x28, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      832(SI), Y1
 	VMOVUPS      864(SI), Y2
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x2b, BX, R8
+	IMUL3Q       $0x2b, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	VMOVUPS      768(SI), Y1
 	VMOVUPS      800(SI), Y2
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	IMUL3Q       $0x2e, BX, R8
+	IMUL3Q       $0x2e, CX, R8
 	VMOVUPS      Y0, (AX)(R8*1)
 	ADDQ         $0x20, AX
-	ADDQ         $0x20, CX
+	ADDQ         $0x20, DX
 	ADDQ         $0x20, DI
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector295
+	JL           vector346
 	VZEROUPPER
 	RET
 
@@ -8288,149 +9927,149 @@ absent327:
 // Requires: AVX, FMA3
 TEXT ·synthesiseAVX2(SB), $1248-40
 	MOVQ spectrum+0(FP), AX
-	MOVQ signal+8(FP), CX
-	MOVQ points+16(FP), DX
-	MOVQ stride+24(FP), BX
-	SHLQ $0x02, BX
+	MOVQ stride+24(FP), CX
+	SHLQ $0x02, CX
+	MOVQ signal+8(FP), DX
+	MOVQ points+16(FP), BX
 	LEAQ 31(SP), SI
 	ANDQ $-32, SI
 	XORQ DI, DI
 
-vector328:
-	IMUL3Q       $0x2e, BX, R8
+vector379:
+	IMUL3Q       $0x2e, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x2c, BX, R8
+	IMUL3Q       $0x2c, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y3
-	IMUL3Q       $0x2d, BX, R8
+	IMUL3Q       $0x2d, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y4
-	IMUL3Q       $0x2b, BX, R8
+	IMUL3Q       $0x2b, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x29, BX, R8
+	IMUL3Q       $0x29, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y5
-	IMUL3Q       $0x2a, BX, R8
+	IMUL3Q       $0x2a, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y6
-	IMUL3Q       $0x28, BX, R8
+	IMUL3Q       $0x28, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x26, BX, R8
+	IMUL3Q       $0x26, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y7
-	IMUL3Q       $0x27, BX, R8
+	IMUL3Q       $0x27, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y8
-	IMUL3Q       $0x25, BX, R8
+	IMUL3Q       $0x25, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x23, BX, R8
+	IMUL3Q       $0x23, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y9
-	IMUL3Q       $0x24, BX, R8
+	IMUL3Q       $0x24, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y10
-	IMUL3Q       $0x22, BX, R8
+	IMUL3Q       $0x22, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x20, BX, R8
+	IMUL3Q       $0x20, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y11
-	IMUL3Q       $0x21, BX, R8
+	IMUL3Q       $0x21, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y12
-	IMUL3Q       $0x1f, BX, R8
+	IMUL3Q       $0x1f, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x1d, BX, R8
+	IMUL3Q       $0x1d, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y13
-	IMUL3Q       $0x1e, BX, R8
+	IMUL3Q       $0x1e, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y1, Y2, Y14
-	IMUL3Q       $0x1c, BX, R8
+	IMUL3Q       $0x1c, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x1a, BX, R8
+	IMUL3Q       $0x1a, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VADDPS       Y2, Y1, Y15
-	IMUL3Q       $0x1b, BX, R8
+	IMUL3Q       $0x1b, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y3, (SI)
 	VADDPS       Y1, Y2, Y3
-	IMUL3Q       $0x19, BX, R8
+	IMUL3Q       $0x19, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x18, BX, R8
+	IMUL3Q       $0x18, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y4, 32(SI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x17, BX, R8
+	IMUL3Q       $0x17, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y4, 64(SI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x16, BX, R8
+	IMUL3Q       $0x16, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x14, BX, R8
+	IMUL3Q       $0x14, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y4, 96(SI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x15, BX, R8
+	IMUL3Q       $0x15, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y5, 128(SI)
 	VADDPS       Y1, Y2, Y5
-	IMUL3Q       $0x13, BX, R8
+	IMUL3Q       $0x13, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x11, BX, R8
+	IMUL3Q       $0x11, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y6, 160(SI)
 	VADDPS       Y2, Y1, Y6
-	IMUL3Q       $0x12, BX, R8
+	IMUL3Q       $0x12, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y7, 192(SI)
 	VADDPS       Y1, Y2, Y7
-	IMUL3Q       $0x10, BX, R8
+	IMUL3Q       $0x10, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x0e, BX, R8
+	IMUL3Q       $0x0e, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y8, 224(SI)
 	VADDPS       Y2, Y1, Y8
-	IMUL3Q       $0x0f, BX, R8
+	IMUL3Q       $0x0f, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y9, 256(SI)
 	VADDPS       Y1, Y2, Y9
-	IMUL3Q       $0x0d, BX, R8
+	IMUL3Q       $0x0d, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x0c, BX, R8
+	IMUL3Q       $0x0c, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 288(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x0b, BX, R8
+	IMUL3Q       $0x0b, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 320(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x0a, BX, R8
+	IMUL3Q       $0x0a, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x08, BX, R8
+	IMUL3Q       $0x08, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 352(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x09, BX, R8
+	IMUL3Q       $0x09, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 384(SI)
 	VADDPS       Y1, Y2, Y10
-	IMUL3Q       $0x07, BX, R8
+	IMUL3Q       $0x07, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x06, BX, R8
+	IMUL3Q       $0x06, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 416(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x05, BX, R8
+	IMUL3Q       $0x05, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 448(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x04, BX, R8
+	IMUL3Q       $0x04, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x03, BX, R8
+	IMUL3Q       $0x03, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 480(SI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x02, BX, R8
+	IMUL3Q       $0x02, CX, R8
 	VMOVUPS      (AX)(R8*1), Y2
 	VMOVUPS      Y10, 512(SI)
 	VADDPS       Y2, Y1, Y10
@@ -8518,9 +10157,9 @@ vector328:
 	VFMADD213PS  Y1, Y14, Y5
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Y10
 	VFMADD213PS  Y1, Y14, Y10
-	IMUL3Q       $0x01, BX, R8
+	IMUL3Q       $0x01, CX, R8
 	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x00, BX, R8
+	IMUL3Q       $0x00, CX, R8
 	VMOVUPS      (AX)(R8*1), Y14
 	VMOVUPS      Y12, 1024(SI)
 	VADDPS       Y14, Y1, Y12
@@ -8591,43 +10230,43 @@ vector328:
 	VBROADCASTSS float3f2406cf<>+0(SB), Y7
 	VFMADD213PS  Y9, Y4, Y7
 	VMOVAPS      Y7, Y0
-	MOVQ         120(DX), R8
+	MOVQ         120(BX), R8
 	TESTQ        R8, R8
-	JS           absent329
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent380
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent329:
+absent380:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Y7
 	VFMADD213PS  Y9, Y4, Y7
 	VMOVAPS      Y7, Y0
-	MOVQ         248(DX), R8
+	MOVQ         248(BX), R8
 	TESTQ        R8, R8
-	JS           absent330
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent381
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent330:
+absent381:
 	VBROADCASTSS float3f2406cf<>+0(SB), Y4
 	VFMADD213PS  Y1, Y2, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         56(DX), R8
+	MOVQ         56(BX), R8
 	TESTQ        R8, R8
-	JS           absent331
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent382
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent331:
+absent382:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Y4
 	VFMADD213PS  Y1, Y2, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         184(DX), R8
+	MOVQ         184(BX), R8
 	TESTQ        R8, R8
-	JS           absent332
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent383
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent332:
+absent383:
 	VBROADCASTSS float3f273d75<>+0(SB), Y1
 	VFMADD213PS  Y8, Y6, Y1
 	VBROADCASTSS floatbf273d75<>+0(SB), Y2
@@ -8635,43 +10274,43 @@ absent332:
 	VBROADCASTSS float3f67f7f8<>+0(SB), Y4
 	VFMADD213PS  Y2, Y12, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         88(DX), R8
+	MOVQ         88(BX), R8
 	TESTQ        R8, R8
-	JS           absent333
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent384
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent333:
+absent384:
 	VBROADCASTSS floatbf67f7f8<>+0(SB), Y4
 	VFMADD213PS  Y2, Y12, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         216(DX), R8
+	MOVQ         216(BX), R8
 	TESTQ        R8, R8
-	JS           absent334
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent385
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent334:
+absent385:
 	VBROADCASTSS float3ec02b4a<>+0(SB), Y2
 	VFMADD213PS  Y1, Y5, Y2
 	VMOVAPS      Y2, Y0
-	MOVQ         24(DX), R8
+	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent335
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent386
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent335:
+absent386:
 	VBROADCASTSS floatbec02b4a<>+0(SB), Y2
 	VFMADD213PS  Y1, Y5, Y2
 	VMOVAPS      Y2, Y0
-	MOVQ         152(DX), R8
+	MOVQ         152(BX), R8
 	TESTQ        R8, R8
-	JS           absent336
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent387
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent336:
+absent387:
 	VBROADCASTSS float3f5906bd<>+0(SB), Y1
 	VFMADD213PS  Y13, Y14, Y1
 	VBROADCASTSS floatbf5906bd<>+0(SB), Y2
@@ -8697,43 +10336,43 @@ absent336:
 	VBROADCASTSS float3f318a86<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         104(DX), R8
+	MOVQ         104(BX), R8
 	TESTQ        R8, R8
-	JS           absent337
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent388
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent337:
+absent388:
 	VBROADCASTSS floatbf318a86<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         232(DX), R8
+	MOVQ         232(BX), R8
 	TESTQ        R8, R8
-	JS           absent338
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent389
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent338:
+absent389:
 	VBROADCASTSS float3f318a86<>+0(SB), Y1
 	VFMADD213PS  Y8, Y3, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         40(DX), R8
+	MOVQ         40(BX), R8
 	TESTQ        R8, R8
-	JS           absent339
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent390
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent339:
+absent390:
 	VBROADCASTSS floatbf318a86<>+0(SB), Y1
 	VFMADD213PS  Y8, Y3, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         168(DX), R8
+	MOVQ         168(BX), R8
 	TESTQ        R8, R8
-	JS           absent340
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent391
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent340:
+absent391:
 	VMOVUPS      1088(SI), Y1
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y5, Y1, Y3
@@ -8742,43 +10381,43 @@ absent340:
 	VBROADCASTSS float3f7b14be<>+0(SB), Y1
 	VFMADD213PS  Y6, Y2, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         72(DX), R8
+	MOVQ         72(BX), R8
 	TESTQ        R8, R8
-	JS           absent341
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent392
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent341:
+absent392:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Y1
 	VFMADD213PS  Y6, Y2, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         200(DX), R8
+	MOVQ         200(BX), R8
 	TESTQ        R8, R8
-	JS           absent342
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent393
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent342:
+absent393:
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y1
 	VFMADD213PS  Y3, Y4, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         8(DX), R8
+	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent343
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent394
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent343:
+absent394:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Y1
 	VFMADD213PS  Y3, Y4, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         136(DX), R8
+	MOVQ         136(BX), R8
 	TESTQ        R8, R8
-	JS           absent344
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent395
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent344:
+absent395:
 	VMOVUPS      800(SI), Y1
 	VMOVUPS      832(SI), Y2
 	VADDPS       Y2, Y1, Y3
@@ -8841,43 +10480,43 @@ absent344:
 	VBROADCASTSS float3f273d75<>+0(SB), Y6
 	VFMADD213PS  Y10, Y7, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         112(DX), R8
+	MOVQ         112(BX), R8
 	TESTQ        R8, R8
-	JS           absent345
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent396
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent345:
+absent396:
 	VBROADCASTSS floatbf273d75<>+0(SB), Y6
 	VFMADD213PS  Y10, Y7, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         240(DX), R8
+	MOVQ         240(BX), R8
 	TESTQ        R8, R8
-	JS           absent346
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent397
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent346:
+absent397:
 	VBROADCASTSS float3f273d75<>+0(SB), Y6
 	VFMADD213PS  Y9, Y1, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         48(DX), R8
+	MOVQ         48(BX), R8
 	TESTQ        R8, R8
-	JS           absent347
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent398
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent347:
+absent398:
 	VBROADCASTSS floatbf273d75<>+0(SB), Y6
 	VFMADD213PS  Y9, Y1, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         176(DX), R8
+	MOVQ         176(BX), R8
 	TESTQ        R8, R8
-	JS           absent348
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent399
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent348:
+absent399:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y11, Y3, Y1
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y6
@@ -8885,43 +10524,43 @@ absent348:
 	VBROADCASTSS float3f6c835e<>+0(SB), Y3
 	VFMADD213PS  Y6, Y14, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         80(DX), R8
+	MOVQ         80(BX), R8
 	TESTQ        R8, R8
-	JS           absent349
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent400
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent349:
+absent400:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Y3
 	VFMADD213PS  Y6, Y14, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         208(DX), R8
+	MOVQ         208(BX), R8
 	TESTQ        R8, R8
-	JS           absent350
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent401
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent350:
+absent401:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         16(DX), R8
+	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent351
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent402
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent351:
+absent402:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         144(DX), R8
+	MOVQ         144(BX), R8
 	TESTQ        R8, R8
-	JS           absent352
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent403
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent352:
+absent403:
 	VADDPS       Y4, Y12, Y1
 	VSUBPS       Y4, Y12, Y2
 	VADDPS       Y13, Y5, Y3
@@ -8937,88 +10576,1649 @@ absent352:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         96(DX), R8
+	MOVQ         96(BX), R8
 	TESTQ        R8, R8
-	JS           absent353
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent404
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent353:
+absent404:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         224(DX), R8
+	MOVQ         224(BX), R8
 	TESTQ        R8, R8
-	JS           absent354
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent405
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent354:
+absent405:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y8, Y5, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         32(DX), R8
+	MOVQ         32(BX), R8
 	TESTQ        R8, R8
-	JS           absent355
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent406
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent355:
+absent406:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
 	VFMADD213PS  Y8, Y5, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         160(DX), R8
+	MOVQ         160(BX), R8
 	TESTQ        R8, R8
-	JS           absent356
-	VADDPS       (CX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (CX)(R8*4)
+	JS           absent407
+	VADDPS       (DX)(R8*4), Y0, Y0
+	VMOVUPS      Y0, (DX)(R8*4)
 
-absent356:
+absent407:
 	VMOVUPS 1152(SI), Y1
 	VADDPS  Y4, Y1, Y5
 	VSUBPS  Y1, Y4, Y6
 	VADDPS  Y6, Y2, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    64(DX), R8
+	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent357
-	VADDPS  (CX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (CX)(R8*4)
+	JS      absent408
+	VADDPS  (DX)(R8*4), Y0, Y0
+	VMOVUPS Y0, (DX)(R8*4)
 
-absent357:
+absent408:
 	VSUBPS  Y2, Y6, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    192(DX), R8
+	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent358
-	VADDPS  (CX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (CX)(R8*4)
+	JS      absent409
+	VADDPS  (DX)(R8*4), Y0, Y0
+	VMOVUPS Y0, (DX)(R8*4)
 
-absent358:
+absent409:
 	VADDPS  Y5, Y3, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    (DX), R8
+	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent359
-	VADDPS  (CX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (CX)(R8*4)
+	JS      absent410
+	VADDPS  (DX)(R8*4), Y0, Y0
+	VMOVUPS Y0, (DX)(R8*4)
 
-absent359:
+absent410:
 	VSUBPS  Y3, Y5, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    128(DX), R8
+	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent360
-	VADDPS  (CX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (CX)(R8*4)
+	JS      absent411
+	VADDPS  (DX)(R8*4), Y0, Y0
+	VMOVUPS Y0, (DX)(R8*4)
 
-absent360:
+absent411:
 	ADDQ $0x20, AX
-	ADDQ $0x20, CX
+	ADDQ $0x20, DX
 	ADDQ $0x20, DI
 	MOVQ width+32(FP), R8
 	SHLQ $0x02, R8
 	CMPQ DI, R8
-	JL   vector328
+	JL   vector379
+	VZEROUPPER
+	RET
+
+// func fourierAVX2(to *float32, from *float32, toRow int, fromRow int, width int)
+// Requires: AVX, FMA3
+TEXT ·fourierAVX2(SB), $736-40
+	MOVQ to+0(FP), AX
+	MOVQ toRow+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ from+8(FP), DX
+	MOVQ fromRow+24(FP), BX
+	SHLQ $0x02, BX
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	XORQ DI, DI
+
+vector412:
+	IMUL3Q       $0x00, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x10, BX, R8
+	VMOVUPS      (DX)(R8*1), Y2
+	VSUBPS       Y2, Y1, Y3
+	VADDPS       Y1, Y2, Y4
+	IMUL3Q       $0x08, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x18, BX, R8
+	VMOVUPS      (DX)(R8*1), Y2
+	VSUBPS       Y2, Y1, Y5
+	VADDPS       Y1, Y2, Y6
+	VSUBPS       Y6, Y4, Y1
+	VADDPS       Y4, Y6, Y2
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x14, BX, R8
+	VMOVUPS      (DX)(R8*1), Y6
+	VSUBPS       Y6, Y4, Y7
+	VADDPS       Y4, Y6, Y8
+	IMUL3Q       $0x0c, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x1c, BX, R8
+	VMOVUPS      (DX)(R8*1), Y6
+	VSUBPS       Y6, Y4, Y9
+	VADDPS       Y4, Y6, Y10
+	VSUBPS       Y10, Y8, Y4
+	VADDPS       Y8, Y10, Y6
+	VSUBPS       Y6, Y2, Y8
+	VADDPS       Y2, Y6, Y10
+	VSUBPS       Y9, Y7, Y2
+	VADDPS       Y9, Y7, Y6
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y7
+	VFMADD213PS  Y3, Y2, Y7
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VBROADCASTSS float3f3504f3<>+0(SB), Y11
+	VFMADD213PS  Y3, Y2, Y11
+	VBROADCASTSS float3f3504f3<>+0(SB), Y2
+	VFMADD213PS  Y5, Y6, Y2
+	IMUL3Q       $0x02, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x12, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VSUBPS       Y5, Y3, Y6
+	VADDPS       Y3, Y5, Y12
+	IMUL3Q       $0x0a, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x1a, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VSUBPS       Y5, Y3, Y13
+	VADDPS       Y3, Y5, Y14
+	VSUBPS       Y14, Y12, Y3
+	VADDPS       Y12, Y14, Y5
+	IMUL3Q       $0x06, BX, R8
+	VMOVUPS      (DX)(R8*1), Y12
+	IMUL3Q       $0x16, BX, R8
+	VMOVUPS      (DX)(R8*1), Y14
+	VSUBPS       Y14, Y12, Y15
+	VMOVUPS      Y8, (SI)
+	VADDPS       Y12, Y14, Y8
+	IMUL3Q       $0x0e, BX, R8
+	VMOVUPS      (DX)(R8*1), Y12
+	IMUL3Q       $0x1e, BX, R8
+	VMOVUPS      (DX)(R8*1), Y14
+	VMOVUPS      Y9, 32(SI)
+	VSUBPS       Y14, Y12, Y9
+	VMOVUPS      Y7, 64(SI)
+	VADDPS       Y12, Y14, Y7
+	VSUBPS       Y7, Y8, Y12
+	VADDPS       Y8, Y7, Y14
+	VSUBPS       Y14, Y5, Y7
+	VADDPS       Y5, Y14, Y8
+	VSUBPS       Y9, Y15, Y5
+	VADDPS       Y9, Y15, Y14
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y9
+	VFMADD213PS  Y6, Y5, Y9
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y15
+	VFMADD213PS  Y14, Y13, Y15
+	VMOVUPS      Y7, 96(SI)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y7
+	VFMADD213PS  Y6, Y5, Y7
+	VBROADCASTSS float3f3504f3<>+0(SB), Y5
+	VFMADD213PS  Y13, Y14, Y5
+	VSUBPS       Y8, Y10, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x10, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VADDPS       Y10, Y8, Y6
+	VBROADCASTSS floatbed413cd<>+0(SB), Y8
+	VFMADD213PS  Y7, Y5, Y8
+	VBROADCASTSS float401a827a<>+0(SB), Y10
+	VFMADD213PS  Y7, Y5, Y10
+	VBROADCASTSS floatbf6c835e<>+0(SB), Y5
+	VFMADD213PS  Y11, Y8, Y5
+	VBROADCASTSS floatc0273d75<>+0(SB), Y7
+	VFMADD213PS  Y10, Y2, Y7
+	VBROADCASTSS float3f6c835e<>+0(SB), Y13
+	VFMADD213PS  Y11, Y8, Y13
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y8
+	VFMADD213PS  Y2, Y10, Y8
+	VSUBPS       Y12, Y3, Y2
+	VADDPS       Y12, Y3, Y10
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y11
+	VFMADD213PS  Y10, Y4, Y11
+	VBROADCASTSS float3f3504f3<>+0(SB), Y12
+	VFMADD213PS  Y1, Y2, Y12
+	VBROADCASTSS float3f3504f3<>+0(SB), Y1
+	VFMADD213PS  Y4, Y10, Y1
+	VBROADCASTSS floatbfda827a<>+0(SB), Y2
+	VFMADD213PS  Y9, Y15, Y2
+	VBROADCASTSS float3e95f61a<>+0(SB), Y4
+	VFMADD213PS  Y9, Y15, Y4
+	VMOVUPS      64(SI), Y9
+	VBROADCASTSS floatbec3ef15<>+0(SB), Y10
+	VFMADD213PS  Y9, Y2, Y10
+	VMOVUPS      32(SI), Y14
+	VBROADCASTSS floatbf43ef15<>+0(SB), Y15
+	VFMADD213PS  Y4, Y14, Y15
+	VMOVUPS      Y7, 128(SI)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y7
+	VFMADD213PS  Y9, Y2, Y7
+	VBROADCASTSS float3fa73d75<>+0(SB), Y2
+	VFMADD213PS  Y14, Y4, Y2
+	IMUL3Q       $0x01, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x11, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	VSUBPS       Y9, Y4, Y14
+	VMOVUPS      Y5, 160(SI)
+	VADDPS       Y4, Y9, Y5
+	IMUL3Q       $0x09, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x19, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	VMOVUPS      Y11, 192(SI)
+	VSUBPS       Y9, Y4, Y11
+	VMOVUPS      Y3, 224(SI)
+	VADDPS       Y4, Y9, Y3
+	VSUBPS       Y3, Y5, Y4
+	VADDPS       Y5, Y3, Y9
+	IMUL3Q       $0x05, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x15, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVUPS      Y15, 256(SI)
+	VSUBPS       Y5, Y3, Y15
+	VMOVUPS      Y10, 288(SI)
+	VADDPS       Y3, Y5, Y10
+	IMUL3Q       $0x0d, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x1d, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	VMOVUPS      Y2, 320(SI)
+	VSUBPS       Y5, Y3, Y2
+	VMOVUPS      Y7, 352(SI)
+	VADDPS       Y3, Y5, Y7
+	VSUBPS       Y7, Y10, Y3
+	VADDPS       Y10, Y7, Y5
+	VSUBPS       Y5, Y9, Y7
+	VADDPS       Y9, Y5, Y10
+	VSUBPS       Y2, Y15, Y5
+	VADDPS       Y2, Y15, Y9
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y2
+	VFMADD213PS  Y14, Y5, Y2
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y15
+	VFMADD213PS  Y9, Y11, Y15
+	VMOVUPS      Y7, 384(SI)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y7
+	VFMADD213PS  Y14, Y5, Y7
+	VBROADCASTSS float3f3504f3<>+0(SB), Y5
+	VFMADD213PS  Y11, Y9, Y5
+	IMUL3Q       $0x03, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	IMUL3Q       $0x13, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	VSUBPS       Y11, Y9, Y14
+	VMOVUPS      Y1, 416(SI)
+	VADDPS       Y9, Y11, Y1
+	IMUL3Q       $0x0b, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	IMUL3Q       $0x1b, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	VMOVUPS      Y12, 448(SI)
+	VSUBPS       Y11, Y9, Y12
+	VMOVUPS      Y8, 480(SI)
+	VADDPS       Y9, Y11, Y8
+	VSUBPS       Y8, Y1, Y9
+	VADDPS       Y1, Y8, Y11
+	IMUL3Q       $0x07, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x17, BX, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      Y13, 512(SI)
+	VSUBPS       Y8, Y1, Y13
+	VMOVUPS      Y6, 544(SI)
+	VADDPS       Y1, Y8, Y6
+	IMUL3Q       $0x0f, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x1f, BX, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      Y15, 576(SI)
+	VSUBPS       Y8, Y1, Y15
+	VMOVUPS      Y2, 608(SI)
+	VADDPS       Y1, Y8, Y2
+	VSUBPS       Y2, Y6, Y1
+	VADDPS       Y6, Y2, Y8
+	VSUBPS       Y8, Y11, Y2
+	VADDPS       Y11, Y8, Y6
+	VSUBPS       Y15, Y13, Y8
+	VADDPS       Y15, Y13, Y11
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y13
+	VFMADD213PS  Y14, Y8, Y13
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y15
+	VFMADD213PS  Y11, Y12, Y15
+	VMOVUPS      Y2, 640(SI)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y2
+	VFMADD213PS  Y14, Y8, Y2
+	VBROADCASTSS float3f3504f3<>+0(SB), Y8
+	VFMADD213PS  Y12, Y11, Y8
+	VSUBPS       Y6, Y10, Y11
+	VMOVAPS      Y11, Y0
+	IMUL3Q       $0x11, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VADDPS       Y10, Y6, Y11
+	VBROADCASTSS floatbed413cd<>+0(SB), Y6
+	VFMADD213PS  Y2, Y8, Y6
+	VBROADCASTSS float401a827a<>+0(SB), Y10
+	VFMADD213PS  Y2, Y8, Y10
+	VBROADCASTSS floatbf6c835e<>+0(SB), Y2
+	VFMADD213PS  Y7, Y6, Y2
+	VBROADCASTSS floatc0273d75<>+0(SB), Y8
+	VFMADD213PS  Y10, Y5, Y8
+	VBROADCASTSS float3f6c835e<>+0(SB), Y12
+	VFMADD213PS  Y7, Y6, Y12
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y6
+	VFMADD213PS  Y5, Y10, Y6
+	VSUBPS       Y1, Y9, Y5
+	VADDPS       Y1, Y9, Y7
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
+	VFMADD213PS  Y4, Y5, Y1
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y9
+	VFMADD213PS  Y7, Y3, Y9
+	VBROADCASTSS float3f3504f3<>+0(SB), Y10
+	VFMADD213PS  Y4, Y5, Y10
+	VBROADCASTSS float3f3504f3<>+0(SB), Y4
+	VFMADD213PS  Y3, Y7, Y4
+	VBROADCASTSS floatbfda827a<>+0(SB), Y3
+	VFMADD213PS  Y13, Y15, Y3
+	VBROADCASTSS float3e95f61a<>+0(SB), Y5
+	VFMADD213PS  Y13, Y15, Y5
+	VMOVUPS      608(SI), Y7
+	VBROADCASTSS floatbec3ef15<>+0(SB), Y13
+	VFMADD213PS  Y7, Y3, Y13
+	VMOVUPS      576(SI), Y14
+	VBROADCASTSS floatbf43ef15<>+0(SB), Y15
+	VFMADD213PS  Y5, Y14, Y15
+	VMOVUPS      Y2, 672(SI)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y2
+	VFMADD213PS  Y7, Y3, Y2
+	VBROADCASTSS float3fa73d75<>+0(SB), Y3
+	VFMADD213PS  Y14, Y5, Y3
+	VMOVUPS      544(SI), Y5
+	VSUBPS       Y11, Y5, Y7
+	VMOVAPS      Y7, Y0
+	IMUL3Q       $0x01, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VADDPS       Y5, Y11, Y7
+	VMOVAPS      Y7, Y0
+	IMUL3Q       $0x00, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Y5
+	VFMADD213PS  Y12, Y6, Y5
+	VBROADCASTSS float40a0dff7<>+0(SB), Y7
+	VFMADD213PS  Y12, Y6, Y7
+	VMOVUPS      512(SI), Y6
+	VBROADCASTSS floatbf7b14be<>+0(SB), Y11
+	VFMADD213PS  Y6, Y5, Y11
+	VMOVAPS      Y11, Y0
+	IMUL3Q       $0x1e, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      480(SI), Y11
+	VBROADCASTSS floatc0a406cf<>+0(SB), Y12
+	VFMADD213PS  Y7, Y11, Y12
+	VBROADCASTSS float3e47c5c2<>+0(SB), Y0
+	VMULPS       Y12, Y0, Y0
+	IMUL3Q       $0x1f, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f7b14be<>+0(SB), Y12
+	VFMADD213PS  Y6, Y5, Y12
+	VMOVAPS      Y12, Y0
+	IMUL3Q       $0x02, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Y5
+	VFMADD213PS  Y11, Y7, Y5
+	VMOVAPS      Y5, Y0
+	IMUL3Q       $0x03, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbed413cd<>+0(SB), Y5
+	VFMADD213PS  Y10, Y4, Y5
+	VBROADCASTSS float401a827a<>+0(SB), Y6
+	VFMADD213PS  Y10, Y4, Y6
+	VMOVUPS      448(SI), Y4
+	VBROADCASTSS floatbf6c835e<>+0(SB), Y7
+	VFMADD213PS  Y4, Y5, Y7
+	VMOVAPS      Y7, Y0
+	IMUL3Q       $0x1c, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      416(SI), Y7
+	VBROADCASTSS floatc0273d75<>+0(SB), Y10
+	VFMADD213PS  Y6, Y7, Y10
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y0
+	VMULPS       Y10, Y0, Y0
+	IMUL3Q       $0x1d, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f6c835e<>+0(SB), Y10
+	VFMADD213PS  Y4, Y5, Y10
+	VMOVAPS      Y10, Y0
+	IMUL3Q       $0x04, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y4
+	VFMADD213PS  Y7, Y6, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x05, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbef1e811<>+0(SB), Y4
+	VFMADD213PS  Y2, Y3, Y4
+	VBROADCASTSS float3f877511<>+0(SB), Y5
+	VFMADD213PS  Y2, Y3, Y5
+	VMOVUPS      352(SI), Y2
+	VBROADCASTSS floatbf54db31<>+0(SB), Y3
+	VFMADD213PS  Y2, Y4, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x1a, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      320(SI), Y3
+	VBROADCASTSS floatbfa2e9c1<>+0(SB), Y6
+	VFMADD213PS  Y5, Y3, Y6
+	VBROADCASTSS float3f0e39da<>+0(SB), Y0
+	VMULPS       Y6, Y0, Y0
+	IMUL3Q       $0x1b, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f54db31<>+0(SB), Y6
+	VFMADD213PS  Y2, Y4, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x06, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f49234e<>+0(SB), Y2
+	VFMADD213PS  Y3, Y5, Y2
+	VBROADCASTSS float3f3504f3<>+0(SB), Y0
+	VMULPS       Y2, Y0, Y0
+	IMUL3Q       $0x07, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      384(SI), Y2
+	VMOVUPS      640(SI), Y3
+	VSUBPS       Y3, Y2, Y4
+	VADDPS       Y3, Y2, Y5
+	VMOVUPS      (SI), Y2
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y3
+	VFMADD213PS  Y2, Y4, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x18, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      96(SI), Y3
+	VBROADCASTSS floatbfb504f3<>+0(SB), Y6
+	VFMADD213PS  Y5, Y3, Y6
+	VBROADCASTSS float3f3504f3<>+0(SB), Y0
+	VMULPS       Y6, Y0, Y0
+	IMUL3Q       $0x19, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y6
+	VFMADD213PS  Y2, Y4, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x08, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y2
+	VFMADD213PS  Y3, Y5, Y2
+	VMOVAPS      Y2, Y0
+	IMUL3Q       $0x09, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbfb0fbc5<>+0(SB), Y2
+	VFMADD213PS  Y13, Y15, Y2
+	VBROADCASTSS float3f1e0875<>+0(SB), Y3
+	VFMADD213PS  Y13, Y15, Y3
+	VMOVUPS      288(SI), Y4
+	VBROADCASTSS floatbf0e39da<>+0(SB), Y5
+	VFMADD213PS  Y4, Y2, Y5
+	VMOVAPS      Y5, Y0
+	IMUL3Q       $0x16, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      256(SI), Y5
+	VBROADCASTSS floatbf8e39da<>+0(SB), Y6
+	VFMADD213PS  Y3, Y5, Y6
+	VBROADCASTSS float3f54db31<>+0(SB), Y0
+	VMULPS       Y6, Y0, Y0
+	IMUL3Q       $0x17, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f0e39da<>+0(SB), Y6
+	VFMADD213PS  Y4, Y2, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x0a, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f6664d7<>+0(SB), Y2
+	VFMADD213PS  Y5, Y3, Y2
+	VBROADCASTSS float3f6c835e<>+0(SB), Y0
+	VMULPS       Y2, Y0, Y0
+	IMUL3Q       $0x0b, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbfda827a<>+0(SB), Y2
+	VFMADD213PS  Y1, Y9, Y2
+	VBROADCASTSS float3e95f61a<>+0(SB), Y3
+	VFMADD213PS  Y1, Y9, Y3
+	VMOVUPS      224(SI), Y1
+	VBROADCASTSS floatbec3ef15<>+0(SB), Y4
+	VFMADD213PS  Y1, Y2, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x14, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      192(SI), Y4
+	VBROADCASTSS floatbf43ef15<>+0(SB), Y5
+	VFMADD213PS  Y3, Y4, Y5
+	VBROADCASTSS float3f6c835e<>+0(SB), Y0
+	VMULPS       Y5, Y0, Y0
+	IMUL3Q       $0x15, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y5
+	VFMADD213PS  Y1, Y2, Y5
+	VMOVAPS      Y5, Y0
+	IMUL3Q       $0x0c, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3fa73d75<>+0(SB), Y1
+	VFMADD213PS  Y4, Y3, Y1
+	VBROADCASTSS float3f3504f3<>+0(SB), Y0
+	VMULPS       Y1, Y0, Y0
+	IMUL3Q       $0x0d, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      672(SI), Y1
+	VBROADCASTSS floatbff641af<>+0(SB), Y2
+	VFMADD213PS  Y1, Y8, Y2
+	VBROADCASTSS float3d9be50c<>+0(SB), Y3
+	VFMADD213PS  Y1, Y8, Y3
+	VMOVUPS      160(SI), Y1
+	VBROADCASTSS floatbe47c5c2<>+0(SB), Y4
+	VFMADD213PS  Y1, Y2, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x12, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      128(SI), Y4
+	VBROADCASTSS floatbec7c5c2<>+0(SB), Y5
+	VFMADD213PS  Y3, Y4, Y5
+	VBROADCASTSS float3f7b14be<>+0(SB), Y0
+	VMULPS       Y5, Y0, Y0
+	IMUL3Q       $0x13, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Y5
+	VFMADD213PS  Y1, Y2, Y5
+	VMOVAPS      Y5, Y0
+	IMUL3Q       $0x0e, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float402406cf<>+0(SB), Y1
+	VFMADD213PS  Y4, Y3, Y1
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y0
+	VMULPS       Y1, Y0, Y0
+	IMUL3Q       $0x0f, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, DI
+	MOVQ         width+32(FP), R8
+	SHLQ         $0x02, R8
+	CMPQ         DI, R8
+	JL           vector412
+	VZEROUPPER
+	RET
+
+// func fourierTransposedAVX2(to *float32, from *float32, toRow int, fromRow int, width int)
+// Requires: AVX, FMA3
+TEXT ·fourierTransposedAVX2(SB), $704-40
+	MOVQ to+0(FP), AX
+	MOVQ toRow+16(FP), CX
+	SHLQ $0x02, CX
+	MOVQ from+8(FP), DX
+	MOVQ fromRow+24(FP), BX
+	SHLQ $0x02, BX
+	LEAQ 31(SP), SI
+	ANDQ $-32, SI
+	XORQ DI, DI
+
+vector413:
+	IMUL3Q       $0x0f, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x13, BX, R8
+	VMOVUPS      (DX)(R8*1), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y4
+	IMUL3Q       $0x12, BX, R8
+	VMOVUPS      (DX)(R8*1), Y1
+	IMUL3Q       $0x0e, BX, R8
+	VMOVUPS      (DX)(R8*1), Y2
+	VADDPS       Y2, Y1, Y5
+	VSUBPS       Y1, Y2, Y6
+	VBROADCASTSS float3e4bafaf<>+0(SB), Y1
+	VFMADD213PS  Y3, Y6, Y1
+	VBROADCASTSS floatc0a0dff7<>+0(SB), Y2
+	VFMADD213PS  Y3, Y6, Y2
+	IMUL3Q       $0x0d, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x15, BX, R8
+	VMOVUPS      (DX)(R8*1), Y6
+	VADDPS       Y6, Y3, Y7
+	VSUBPS       Y6, Y3, Y8
+	IMUL3Q       $0x14, BX, R8
+	VMOVUPS      (DX)(R8*1), Y3
+	IMUL3Q       $0x0c, BX, R8
+	VMOVUPS      (DX)(R8*1), Y6
+	VADDPS       Y6, Y3, Y9
+	VSUBPS       Y3, Y6, Y10
+	VBROADCASTSS float3ed413cd<>+0(SB), Y3
+	VFMADD213PS  Y7, Y10, Y3
+	VBROADCASTSS floatc01a827a<>+0(SB), Y6
+	VFMADD213PS  Y7, Y10, Y6
+	IMUL3Q       $0x0b, BX, R8
+	VMOVUPS      (DX)(R8*1), Y7
+	IMUL3Q       $0x17, BX, R8
+	VMOVUPS      (DX)(R8*1), Y10
+	VADDPS       Y10, Y7, Y11
+	VSUBPS       Y10, Y7, Y12
+	IMUL3Q       $0x16, BX, R8
+	VMOVUPS      (DX)(R8*1), Y7
+	IMUL3Q       $0x0a, BX, R8
+	VMOVUPS      (DX)(R8*1), Y10
+	VADDPS       Y10, Y7, Y13
+	VSUBPS       Y7, Y10, Y14
+	VBROADCASTSS float3f2b0dc1<>+0(SB), Y7
+	VFMADD213PS  Y11, Y14, Y7
+	VBROADCASTSS floatbfbf90c7<>+0(SB), Y10
+	VFMADD213PS  Y11, Y14, Y10
+	IMUL3Q       $0x09, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	IMUL3Q       $0x19, BX, R8
+	VMOVUPS      (DX)(R8*1), Y14
+	VADDPS       Y14, Y11, Y15
+	VMOVUPS      Y5, (SI)
+	VSUBPS       Y14, Y11, Y5
+	IMUL3Q       $0x18, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	IMUL3Q       $0x08, BX, R8
+	VMOVUPS      (DX)(R8*1), Y14
+	VMOVUPS      Y5, 32(SI)
+	VADDPS       Y14, Y11, Y5
+	VMOVUPS      Y5, 64(SI)
+	VSUBPS       Y11, Y14, Y5
+	VADDPS       Y5, Y15, Y11
+	VSUBPS       Y5, Y15, Y14
+	IMUL3Q       $0x07, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	IMUL3Q       $0x1b, BX, R8
+	VMOVUPS      (DX)(R8*1), Y15
+	VMOVUPS      Y4, 96(SI)
+	VADDPS       Y15, Y5, Y4
+	VMOVUPS      Y9, 128(SI)
+	VSUBPS       Y15, Y5, Y9
+	IMUL3Q       $0x1a, BX, R8
+	VMOVUPS      (DX)(R8*1), Y5
+	IMUL3Q       $0x06, BX, R8
+	VMOVUPS      (DX)(R8*1), Y15
+	VMOVUPS      Y8, 160(SI)
+	VADDPS       Y15, Y5, Y8
+	VMOVUPS      Y8, 192(SI)
+	VSUBPS       Y5, Y15, Y8
+	VBROADCASTSS float3fbf90c7<>+0(SB), Y5
+	VFMADD213PS  Y4, Y8, Y5
+	VBROADCASTSS floatbf2b0dc1<>+0(SB), Y15
+	VFMADD213PS  Y4, Y8, Y15
+	IMUL3Q       $0x05, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x1d, BX, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      Y13, 224(SI)
+	VADDPS       Y8, Y4, Y13
+	VMOVUPS      Y9, 256(SI)
+	VSUBPS       Y8, Y4, Y9
+	IMUL3Q       $0x1c, BX, R8
+	VMOVUPS      (DX)(R8*1), Y4
+	IMUL3Q       $0x04, BX, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VMOVUPS      Y9, 288(SI)
+	VADDPS       Y8, Y4, Y9
+	VMOVUPS      Y9, 320(SI)
+	VSUBPS       Y4, Y8, Y9
+	VBROADCASTSS float401a827a<>+0(SB), Y4
+	VFMADD213PS  Y13, Y9, Y4
+	VBROADCASTSS floatbed413cd<>+0(SB), Y8
+	VFMADD213PS  Y13, Y9, Y8
+	IMUL3Q       $0x03, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	IMUL3Q       $0x1f, BX, R8
+	VMOVUPS      (DX)(R8*1), Y13
+	VMOVUPS      Y12, 352(SI)
+	VADDPS       Y13, Y9, Y12
+	VMOVUPS      Y11, 384(SI)
+	VSUBPS       Y13, Y9, Y11
+	IMUL3Q       $0x1e, BX, R8
+	VMOVUPS      (DX)(R8*1), Y9
+	IMUL3Q       $0x02, BX, R8
+	VMOVUPS      (DX)(R8*1), Y13
+	VMOVUPS      Y11, 416(SI)
+	VADDPS       Y13, Y9, Y11
+	VMOVUPS      Y11, 448(SI)
+	VSUBPS       Y9, Y13, Y11
+	VBROADCASTSS float40a0dff7<>+0(SB), Y9
+	VFMADD213PS  Y12, Y11, Y9
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Y13
+	VFMADD213PS  Y12, Y11, Y13
+	IMUL3Q       $0x01, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	IMUL3Q       $0x00, BX, R8
+	VMOVUPS      (DX)(R8*1), Y12
+	VMOVUPS      Y14, 480(SI)
+	VADDPS       Y12, Y11, Y14
+	VMOVUPS      Y14, 512(SI)
+	VSUBPS       Y11, Y12, Y14
+	VBROADCASTSS float3f2b0dc1<>+0(SB), Y11
+	VFMADD213PS  Y15, Y10, Y11
+	VBROADCASTSS floatbf2b0dc1<>+0(SB), Y12
+	VFMADD213PS  Y15, Y10, Y12
+	VBROADCASTSS float3fbf90c7<>+0(SB), Y10
+	VFMADD213PS  Y5, Y7, Y10
+	VBROADCASTSS floatbfbf90c7<>+0(SB), Y15
+	VFMADD213PS  Y5, Y7, Y15
+	VBROADCASTSS float3e8db49f<>+0(SB), Y5
+	VFMADD213PS  Y11, Y15, Y5
+	VBROADCASTSS floatbfce7ae9<>+0(SB), Y7
+	VFMADD213PS  Y11, Y15, Y7
+	VBROADCASTSS float3ed413cd<>+0(SB), Y11
+	VFMADD213PS  Y8, Y6, Y11
+	VBROADCASTSS floatbed413cd<>+0(SB), Y15
+	VFMADD213PS  Y8, Y6, Y15
+	VBROADCASTSS float401a827a<>+0(SB), Y6
+	VFMADD213PS  Y4, Y3, Y6
+	VBROADCASTSS floatc01a827a<>+0(SB), Y8
+	VFMADD213PS  Y4, Y3, Y8
+	VBROADCASTSS float3ed413cd<>+0(SB), Y3
+	VFMADD213PS  Y11, Y8, Y3
+	VBROADCASTSS floatbed413cd<>+0(SB), Y4
+	VFMADD213PS  Y11, Y8, Y4
+	VBROADCASTSS float3e4bafaf<>+0(SB), Y8
+	VFMADD213PS  Y13, Y2, Y8
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Y11
+	VFMADD213PS  Y13, Y2, Y11
+	VBROADCASTSS float40a0dff7<>+0(SB), Y2
+	VFMADD213PS  Y9, Y1, Y2
+	VBROADCASTSS floatc0a0dff7<>+0(SB), Y13
+	VFMADD213PS  Y9, Y1, Y13
+	VBROADCASTSS float3ef5defe<>+0(SB), Y1
+	VFMADD213PS  Y8, Y13, Y1
+	VBROADCASTSS floatbda8bd3e<>+0(SB), Y9
+	VFMADD213PS  Y8, Y13, Y9
+	IMUL3Q       $0x11, BX, R8
+	VMOVUPS      (DX)(R8*1), Y8
+	VADDPS       Y14, Y8, Y13
+	VMOVUPS      Y6, 544(SI)
+	VSUBPS       Y8, Y14, Y6
+	VBROADCASTSS float3eb3ca5e<>+0(SB), Y8
+	VFMADD213PS  Y9, Y7, Y8
+	VBROADCASTSS floatbeb3ca5e<>+0(SB), Y14
+	VFMADD213PS  Y9, Y7, Y14
+	VBROADCASTSS float4002fcaa<>+0(SB), Y7
+	VFMADD213PS  Y1, Y5, Y7
+	VBROADCASTSS floatc002fcaa<>+0(SB), Y9
+	VFMADD213PS  Y1, Y5, Y9
+	VBROADCASTSS float3ed413cd<>+0(SB), Y1
+	VFMADD213PS  Y8, Y9, Y1
+	VBROADCASTSS floatbed413cd<>+0(SB), Y5
+	VFMADD213PS  Y8, Y9, Y5
+	VMOVUPS      480(SI), Y8
+	VBROADCASTSS float3f3504f3<>+0(SB), Y9
+	VFMADD213PS  Y6, Y8, Y9
+	VMOVUPS      Y15, 576(SI)
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y15
+	VFMADD213PS  Y6, Y8, Y15
+	VBROADCASTSS float3f273d75<>+0(SB), Y6
+	VFMADD213PS  Y15, Y4, Y6
+	VBROADCASTSS floatbf273d75<>+0(SB), Y8
+	VFMADD213PS  Y15, Y4, Y8
+	VBROADCASTSS float3f2406cf<>+0(SB), Y4
+	VFMADD213PS  Y8, Y5, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x0f, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf2406cf<>+0(SB), Y4
+	VFMADD213PS  Y8, Y5, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x1f, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f2406cf<>+0(SB), Y4
+	VFMADD213PS  Y6, Y1, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x07, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf2406cf<>+0(SB), Y4
+	VFMADD213PS  Y6, Y1, Y4
+	VMOVAPS      Y4, Y0
+	IMUL3Q       $0x17, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f273d75<>+0(SB), Y1
+	VFMADD213PS  Y9, Y3, Y1
+	VBROADCASTSS floatbf273d75<>+0(SB), Y4
+	VFMADD213PS  Y9, Y3, Y4
+	VBROADCASTSS float3f67f7f8<>+0(SB), Y3
+	VFMADD213PS  Y4, Y14, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x0b, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf67f7f8<>+0(SB), Y3
+	VFMADD213PS  Y4, Y14, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x1b, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3ec02b4a<>+0(SB), Y3
+	VFMADD213PS  Y1, Y7, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x03, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbec02b4a<>+0(SB), Y3
+	VFMADD213PS  Y1, Y7, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x13, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f5906bd<>+0(SB), Y1
+	VFMADD213PS  Y11, Y12, Y1
+	VBROADCASTSS floatbf5906bd<>+0(SB), Y3
+	VFMADD213PS  Y11, Y12, Y3
+	VBROADCASTSS float403641af<>+0(SB), Y4
+	VFMADD213PS  Y2, Y10, Y4
+	VBROADCASTSS floatc03641af<>+0(SB), Y5
+	VFMADD213PS  Y2, Y10, Y5
+	VBROADCASTSS float3e4bafaf<>+0(SB), Y2
+	VFMADD213PS  Y1, Y5, Y2
+	VBROADCASTSS floatbe4bafaf<>+0(SB), Y6
+	VFMADD213PS  Y1, Y5, Y6
+	VMOVUPS      384(SI), Y1
+	VBROADCASTSS float3f3504f3<>+0(SB), Y5
+	VFMADD213PS  Y13, Y1, Y5
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y7
+	VFMADD213PS  Y13, Y1, Y7
+	VMOVUPS      576(SI), Y1
+	VBROADCASTSS float3f6c835e<>+0(SB), Y8
+	VFMADD213PS  Y7, Y1, Y8
+	VBROADCASTSS floatbf6c835e<>+0(SB), Y9
+	VFMADD213PS  Y7, Y1, Y9
+	VBROADCASTSS float3f318a86<>+0(SB), Y1
+	VFMADD213PS  Y9, Y6, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x0d, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf318a86<>+0(SB), Y1
+	VFMADD213PS  Y9, Y6, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x1d, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f318a86<>+0(SB), Y1
+	VFMADD213PS  Y8, Y2, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x05, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf318a86<>+0(SB), Y1
+	VFMADD213PS  Y8, Y2, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x15, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      544(SI), Y1
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y2
+	VFMADD213PS  Y5, Y1, Y2
+	VBROADCASTSS floatbec3ef15<>+0(SB), Y6
+	VFMADD213PS  Y5, Y1, Y6
+	VBROADCASTSS float3f7b14be<>+0(SB), Y1
+	VFMADD213PS  Y6, Y3, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x09, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf7b14be<>+0(SB), Y1
+	VFMADD213PS  Y6, Y3, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x19, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3e47c5c2<>+0(SB), Y1
+	VFMADD213PS  Y2, Y4, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x01, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbe47c5c2<>+0(SB), Y1
+	VFMADD213PS  Y2, Y4, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x11, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      256(SI), Y1
+	VMOVUPS      352(SI), Y2
+	VADDPS       Y2, Y1, Y3
+	VSUBPS       Y2, Y1, Y4
+	VMOVUPS      224(SI), Y1
+	VMOVUPS      192(SI), Y2
+	VADDPS       Y2, Y1, Y5
+	VSUBPS       Y1, Y2, Y6
+	VBROADCASTSS float3ed413cd<>+0(SB), Y1
+	VFMADD213PS  Y3, Y6, Y1
+	VBROADCASTSS floatc01a827a<>+0(SB), Y2
+	VFMADD213PS  Y3, Y6, Y2
+	VMOVUPS      288(SI), Y3
+	VMOVUPS      160(SI), Y6
+	VADDPS       Y6, Y3, Y7
+	VSUBPS       Y6, Y3, Y8
+	VMOVUPS      128(SI), Y3
+	VMOVUPS      320(SI), Y6
+	VADDPS       Y6, Y3, Y9
+	VSUBPS       Y3, Y6, Y10
+	VADDPS       Y10, Y7, Y3
+	VSUBPS       Y10, Y7, Y6
+	VMOVUPS      416(SI), Y7
+	VMOVUPS      96(SI), Y10
+	VADDPS       Y10, Y7, Y11
+	VSUBPS       Y10, Y7, Y12
+	VMOVUPS      (SI), Y7
+	VMOVUPS      448(SI), Y10
+	VADDPS       Y10, Y7, Y13
+	VSUBPS       Y7, Y10, Y14
+	VBROADCASTSS float401a827a<>+0(SB), Y7
+	VFMADD213PS  Y11, Y14, Y7
+	VBROADCASTSS floatbed413cd<>+0(SB), Y10
+	VFMADD213PS  Y11, Y14, Y10
+	IMUL3Q       $0x10, BX, R8
+	VMOVUPS      (DX)(R8*1), Y11
+	VMOVUPS      512(SI), Y14
+	VADDPS       Y14, Y11, Y15
+	VMOVUPS      Y9, 608(SI)
+	VSUBPS       Y11, Y14, Y9
+	VBROADCASTSS float3ed413cd<>+0(SB), Y11
+	VFMADD213PS  Y10, Y2, Y11
+	VBROADCASTSS floatbed413cd<>+0(SB), Y14
+	VFMADD213PS  Y10, Y2, Y14
+	VBROADCASTSS float401a827a<>+0(SB), Y2
+	VFMADD213PS  Y7, Y1, Y2
+	VBROADCASTSS floatc01a827a<>+0(SB), Y10
+	VFMADD213PS  Y7, Y1, Y10
+	VBROADCASTSS float3ed413cd<>+0(SB), Y1
+	VFMADD213PS  Y11, Y10, Y1
+	VBROADCASTSS floatbed413cd<>+0(SB), Y7
+	VFMADD213PS  Y11, Y10, Y7
+	VMOVUPS      32(SI), Y10
+	VADDPS       Y9, Y10, Y11
+	VMOVUPS      Y8, 640(SI)
+	VSUBPS       Y10, Y9, Y8
+	VBROADCASTSS float3f3504f3<>+0(SB), Y9
+	VFMADD213PS  Y8, Y6, Y9
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y10
+	VFMADD213PS  Y8, Y6, Y10
+	VBROADCASTSS float3f273d75<>+0(SB), Y6
+	VFMADD213PS  Y10, Y7, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x0e, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf273d75<>+0(SB), Y6
+	VFMADD213PS  Y10, Y7, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x1e, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f273d75<>+0(SB), Y6
+	VFMADD213PS  Y9, Y1, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x06, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf273d75<>+0(SB), Y6
+	VFMADD213PS  Y9, Y1, Y6
+	VMOVAPS      Y6, Y0
+	IMUL3Q       $0x16, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y1
+	VFMADD213PS  Y11, Y3, Y1
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y6
+	VFMADD213PS  Y11, Y3, Y6
+	VBROADCASTSS float3f6c835e<>+0(SB), Y3
+	VFMADD213PS  Y6, Y14, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x0a, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf6c835e<>+0(SB), Y3
+	VFMADD213PS  Y6, Y14, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x1a, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x02, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbec3ef15<>+0(SB), Y3
+	VFMADD213PS  Y1, Y2, Y3
+	VMOVAPS      Y3, Y0
+	IMUL3Q       $0x12, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VADDPS       Y4, Y12, Y1
+	VSUBPS       Y4, Y12, Y2
+	VADDPS       Y13, Y5, Y3
+	VSUBPS       Y5, Y13, Y4
+	VADDPS       Y4, Y1, Y5
+	VSUBPS       Y4, Y1, Y6
+	VMOVUPS      64(SI), Y1
+	VADDPS       Y15, Y1, Y4
+	VSUBPS       Y1, Y15, Y7
+	VMOVUPS      640(SI), Y1
+	VADDPS       Y7, Y1, Y8
+	VSUBPS       Y1, Y7, Y9
+	VBROADCASTSS float3f3504f3<>+0(SB), Y1
+	VFMADD213PS  Y9, Y6, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x0c, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
+	VFMADD213PS  Y9, Y6, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x1c, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS float3f3504f3<>+0(SB), Y1
+	VFMADD213PS  Y8, Y5, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x04, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
+	VFMADD213PS  Y8, Y5, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x14, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VMOVUPS      608(SI), Y1
+	VADDPS       Y4, Y1, Y5
+	VSUBPS       Y1, Y4, Y6
+	VADDPS       Y6, Y2, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x08, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VSUBPS       Y2, Y6, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x18, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VADDPS       Y5, Y3, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x00, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	VSUBPS       Y3, Y5, Y1
+	VMOVAPS      Y1, Y0
+	IMUL3Q       $0x10, CX, R8
+	VMOVUPS      Y0, (AX)(R8*1)
+	ADDQ         $0x20, AX
+	ADDQ         $0x20, DX
+	ADDQ         $0x20, DI
+	MOVQ         width+32(FP), R8
+	SHLQ         $0x02, R8
+	CMPQ         DI, R8
+	JL           vector413
+	VZEROUPPER
+	RET
+
+// func contestAVX2(values *float32, places *int32, from *float32, fromPlaces *int32, pools int, size int, stride int, channels int, width int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·contestAVX2(SB), $0-72
+	CMPQ         fromPlaces+24(FP), $0x00
+	JNE          given414
+	MOVQ         values+0(FP), AX
+	MOVQ         places+8(FP), CX
+	MOVQ         from+16(FP), DX
+	MOVQ         fromPlaces+24(FP), BX
+	MOVQ         channels+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         channels+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        stride+48(FP), DI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	LEAQ         stride+48(FP), R8
+	VBROADCASTSS (R8), Y2
+	VPBROADCASTD one415<>+0(SB), Y3
+	MOVQ         pools+32(FP), R8
+
+repeat416:
+	XORQ R9, R9
+
+vector417:
+	MOVQ    R9, R10
+	VMOVUPS (DX)(R9*1), Y4
+	VXORPS  Y6, Y6, Y6
+	VMOVAPS Y1, Y5
+	VMOVAPS Y1, Y8
+	MOVQ    size+40(FP), R11
+
+repeat418:
+	VMOVUPS     (DX)(R10*1), Y7
+	VCMPPS      $0x1e, Y4, Y7, Y9
+	VBLENDVPS   Y9, Y8, Y5, Y5
+	VMAXPS      Y4, Y7, Y4
+	VFMADD231PS Y0, Y7, Y6
+	VPADDD      Y3, Y8, Y8
+	ADDQ        SI, R10
+	DECQ        R11
+	JG          repeat418
+	VADDPS      Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y5, (CX)(R9*1)
+	ADDQ        $0x20, R9
+	MOVQ        width+64(FP), R10
+	SHLQ        $0x02, R10
+	CMPQ        R9, R10
+	JL          vector417
+	VPADDD      Y2, Y1, Y1
+	ADDQ        SI, AX
+	ADDQ        SI, CX
+	ADDQ        DI, DX
+	ADDQ        DI, BX
+	DECQ        R8
+	JG          repeat416
+	VZEROUPPER
+	RET
+
+given414:
+	MOVQ         values+0(FP), AX
+	MOVQ         places+8(FP), CX
+	MOVQ         from+16(FP), DX
+	MOVQ         fromPlaces+24(FP), BX
+	MOVQ         channels+56(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         channels+56(FP), DI
+	SHLQ         $0x02, DI
+	IMULQ        stride+48(FP), DI
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	LEAQ         stride+48(FP), R8
+	VBROADCASTSS (R8), Y2
+	VPBROADCASTD one419<>+0(SB), Y3
+	MOVQ         pools+32(FP), R8
+
+repeat420:
+	XORQ R9, R9
+
+vector421:
+	MOVQ    R9, R10
+	VMOVUPS (DX)(R9*1), Y4
+	VXORPS  Y6, Y6, Y6
+	VMOVUPS (BX)(R9*1), Y5
+	MOVQ    size+40(FP), R11
+
+repeat422:
+	VMOVUPS     (DX)(R10*1), Y7
+	VMOVUPS     (BX)(R10*1), Y8
+	VCMPPS      $0x1e, Y4, Y7, Y9
+	VBLENDVPS   Y9, Y8, Y5, Y5
+	VMAXPS      Y4, Y7, Y4
+	VFMADD231PS Y0, Y7, Y6
+	ADDQ        SI, R10
+	DECQ        R11
+	JG          repeat422
+	VADDPS      Y6, Y4, Y4
+	VMOVUPS     Y4, (AX)(R9*1)
+	VMOVUPS     Y5, (CX)(R9*1)
+	ADDQ        $0x20, R9
+	MOVQ        width+64(FP), R10
+	SHLQ        $0x02, R10
+	CMPQ        R9, R10
+	JL          vector421
+	VPADDD      Y2, Y1, Y1
+	ADDQ        SI, AX
+	ADDQ        SI, CX
+	ADDQ        DI, DX
+	ADDQ        DI, BX
+	DECQ        R8
+	JG          repeat420
+	VZEROUPPER
+	RET
+
+DATA one415<>+0(SB)/4, $0x00000001
+GLOBL one415<>(SB), RODATA|NOPTR, $4
+
+DATA one419<>+0(SB)/4, $0x00000001
+GLOBL one419<>(SB), RODATA|NOPTR, $4
+
+// func activateAVX2(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
+// Requires: AVX, AVX2, FMA3
+TEXT ·activateAVX2(SB), $0-32
+	MOVQ         z+0(FP), AX
+	LEAQ         scale+16(FP), CX
+	VBROADCASTSS (CX), Y0
+	VXORPS       Y2, Y2, Y2
+	CMPL         steepness+8(FP), $0x00
+	JNE          curved423
+	XORQ         CX, CX
+
+vector424:
+	VMOVUPS (AX)(CX*1), Y1
+	VMAXPS  Y1, Y2, Y1
+	VMULPS  Y0, Y1, Y1
+	VMOVUPS Y1, (AX)(CX*1)
+	ADDQ    $0x20, CX
+	MOVQ    width+24(FP), DX
+	SHLQ    $0x02, DX
+	CMPQ    CX, DX
+	JL      vector424
+	VZEROUPPER
+	RET
+
+curved423:
+	LEAQ         steepness+8(FP), CX
+	VBROADCASTSS (CX), Y3
+	LEAQ         lift+12(FP), CX
+	VBROADCASTSS (CX), Y4
+	LEAQ         limit+20(FP), CX
+	VBROADCASTSS (CX), Y5
+	VBROADCASTSS float40000000<>+0(SB), Y7
+	VSUBPS       Y5, Y2, Y6
+	XORQ         CX, CX
+
+vector425:
+	VMOVUPS      (AX)(CX*1), Y1
+	VMULPS       Y3, Y1, Y1
+	VMINPS       Y1, Y5, Y1
+	VMAXPS       Y1, Y6, Y1
+	VBROADCASTSS float3fb8aa3b<>+0(SB), Y12
+	VMULPS       Y12, Y1, Y9
+	VCVTPS2DQ    Y9, Y10
+	VCVTDQ2PS    Y10, Y9
+	VBROADCASTSS floatbf317218<>+0(SB), Y12
+	VFMADD231PS  Y12, Y9, Y1
+	VPSLLD       $0x17, Y10, Y10
+	VBROADCASTSS float3f800000<>+0(SB), Y12
+	VPADDD       Y12, Y10, Y10
+	VXORPS       Y11, Y11, Y11
+	VBROADCASTSS float39500d01<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3ab60b61<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3c088889<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3d2aaaab<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3e2aaaab<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3f000000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VBROADCASTSS float3f800000<>+0(SB), Y12
+	VFMADD213PS  Y12, Y1, Y11
+	VMULPS       Y1, Y11, Y11
+	VBROADCASTSS float3f800000<>+0(SB), Y12
+	VSUBPS       Y12, Y10, Y1
+	VFMADD231PS  Y10, Y11, Y1
+	VADDPS       Y7, Y1, Y8
+	VADDPS       Y4, Y1, Y1
+	VDIVPS       Y8, Y1, Y1
+	VMULPS       Y0, Y1, Y1
+	VMOVUPS      Y1, (AX)(CX*1)
+	ADDQ         $0x20, CX
+	MOVQ         width+24(FP), DX
+	SHLQ         $0x02, DX
+	CMPQ         CX, DX
+	JL           vector425
+	VZEROUPPER
+	RET
+
+// func activateBackwardAVX2(d *float32, y *float32, constant float32, linear float32, square float32, dead float32, width int)
+// Requires: AVX, FMA3
+TEXT ·activateBackwardAVX2(SB), $0-40
+	MOVQ         d+0(FP), AX
+	MOVQ         y+8(FP), CX
+	VXORPS       Y0, Y0, Y0
+	LEAQ         constant+16(FP), DX
+	VBROADCASTSS (DX), Y3
+	LEAQ         linear+20(FP), DX
+	VBROADCASTSS (DX), Y4
+	LEAQ         square+24(FP), DX
+	VBROADCASTSS (DX), Y5
+	LEAQ         dead+28(FP), DX
+	VBROADCASTSS (DX), Y6
+	XORQ         DX, DX
+
+vector426:
+	VMOVUPS     (CX)(DX*1), Y1
+	VMOVAPS     Y5, Y2
+	VFMADD213PS Y4, Y1, Y2
+	VFMADD213PS Y3, Y1, Y2
+	VCMPPS      $0x00, Y6, Y1, Y7
+	VBLENDVPS   Y7, Y0, Y2, Y2
+	VMULPS      (AX)(DX*1), Y2, Y2
+	VMOVUPS     Y2, (AX)(DX*1)
+	ADDQ        $0x20, DX
+	MOVQ        width+32(FP), BX
+	SHLQ        $0x02, BX
+	CMPQ        DX, BX
+	JL          vector426
+	VZEROUPPER
+	RET
+
+// func gatherAVX2(sums *float32, x *float32, terms *uint32, count int, limit int, width int) bool
+// Requires: AVX, FMA3
+TEXT ·gatherAVX2(SB), $0-49
+	MOVQ sums+0(FP), AX
+	MOVQ x+8(FP), CX
+	MOVQ limit+32(FP), DX
+	MOVQ width+40(FP), BX
+	SHLQ $0x02, BX
+
+block428:
+	CMPQ    BX, $0x00000100
+	JL      narrower429
+	VMOVUPS (AX), Y1
+	VMOVUPS 32(AX), Y2
+	VMOVUPS 64(AX), Y3
+	VMOVUPS 96(AX), Y4
+	VMOVUPS 128(AX), Y5
+	VMOVUPS 160(AX), Y6
+	VMOVUPS 192(AX), Y7
+	VMOVUPS 224(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat430:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y1
+	VFMADD231PS  32(DI), Y0, Y2
+	VFMADD231PS  64(DI), Y0, Y3
+	VFMADD231PS  96(DI), Y0, Y4
+	VFMADD231PS  128(DI), Y0, Y5
+	VFMADD231PS  160(DI), Y0, Y6
+	VFMADD231PS  192(DI), Y0, Y7
+	VFMADD231PS  224(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat430
+	VMOVUPS      Y1, (AX)
+	VMOVUPS      Y2, 32(AX)
+	VMOVUPS      Y3, 64(AX)
+	VMOVUPS      Y4, 96(AX)
+	VMOVUPS      Y5, 128(AX)
+	VMOVUPS      Y6, 160(AX)
+	VMOVUPS      Y7, 192(AX)
+	VMOVUPS      Y8, 224(AX)
+	ADDQ         $0x00000100, AX
+	ADDQ         $0x00000100, CX
+	SUBQ         $0x00000100, BX
+	JMP          block428
+
+narrower429:
+block431:
+	CMPQ    BX, $0x000000e0
+	JL      narrower432
+	VMOVUPS (AX), Y2
+	VMOVUPS 32(AX), Y3
+	VMOVUPS 64(AX), Y4
+	VMOVUPS 96(AX), Y5
+	VMOVUPS 128(AX), Y6
+	VMOVUPS 160(AX), Y7
+	VMOVUPS 192(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat433:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y2
+	VFMADD231PS  32(DI), Y0, Y3
+	VFMADD231PS  64(DI), Y0, Y4
+	VFMADD231PS  96(DI), Y0, Y5
+	VFMADD231PS  128(DI), Y0, Y6
+	VFMADD231PS  160(DI), Y0, Y7
+	VFMADD231PS  192(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat433
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      Y6, 128(AX)
+	VMOVUPS      Y7, 160(AX)
+	VMOVUPS      Y8, 192(AX)
+	ADDQ         $0x000000e0, AX
+	ADDQ         $0x000000e0, CX
+	SUBQ         $0x000000e0, BX
+	JMP          block431
+
+narrower432:
+block434:
+	CMPQ    BX, $0x000000c0
+	JL      narrower435
+	VMOVUPS (AX), Y3
+	VMOVUPS 32(AX), Y4
+	VMOVUPS 64(AX), Y5
+	VMOVUPS 96(AX), Y6
+	VMOVUPS 128(AX), Y7
+	VMOVUPS 160(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat436:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y3
+	VFMADD231PS  32(DI), Y0, Y4
+	VFMADD231PS  64(DI), Y0, Y5
+	VFMADD231PS  96(DI), Y0, Y6
+	VFMADD231PS  128(DI), Y0, Y7
+	VFMADD231PS  160(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat436
+	VMOVUPS      Y3, (AX)
+	VMOVUPS      Y4, 32(AX)
+	VMOVUPS      Y5, 64(AX)
+	VMOVUPS      Y6, 96(AX)
+	VMOVUPS      Y7, 128(AX)
+	VMOVUPS      Y8, 160(AX)
+	ADDQ         $0x000000c0, AX
+	ADDQ         $0x000000c0, CX
+	SUBQ         $0x000000c0, BX
+	JMP          block434
+
+narrower435:
+block437:
+	CMPQ    BX, $0x000000a0
+	JL      narrower438
+	VMOVUPS (AX), Y4
+	VMOVUPS 32(AX), Y5
+	VMOVUPS 64(AX), Y6
+	VMOVUPS 96(AX), Y7
+	VMOVUPS 128(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat439:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y4
+	VFMADD231PS  32(DI), Y0, Y5
+	VFMADD231PS  64(DI), Y0, Y6
+	VFMADD231PS  96(DI), Y0, Y7
+	VFMADD231PS  128(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat439
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	VMOVUPS      Y6, 64(AX)
+	VMOVUPS      Y7, 96(AX)
+	VMOVUPS      Y8, 128(AX)
+	ADDQ         $0x000000a0, AX
+	ADDQ         $0x000000a0, CX
+	SUBQ         $0x000000a0, BX
+	JMP          block437
+
+narrower438:
+block440:
+	CMPQ    BX, $0x00000080
+	JL      narrower441
+	VMOVUPS (AX), Y5
+	VMOVUPS 32(AX), Y6
+	VMOVUPS 64(AX), Y7
+	VMOVUPS 96(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat442:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y5
+	VFMADD231PS  32(DI), Y0, Y6
+	VFMADD231PS  64(DI), Y0, Y7
+	VFMADD231PS  96(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat442
+	VMOVUPS      Y5, (AX)
+	VMOVUPS      Y6, 32(AX)
+	VMOVUPS      Y7, 64(AX)
+	VMOVUPS      Y8, 96(AX)
+	ADDQ         $0x00000080, AX
+	ADDQ         $0x00000080, CX
+	SUBQ         $0x00000080, BX
+	JMP          block440
+
+narrower441:
+block443:
+	CMPQ    BX, $0x00000060
+	JL      narrower444
+	VMOVUPS (AX), Y6
+	VMOVUPS 32(AX), Y7
+	VMOVUPS 64(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat445:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y6
+	VFMADD231PS  32(DI), Y0, Y7
+	VFMADD231PS  64(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat445
+	VMOVUPS      Y6, (AX)
+	VMOVUPS      Y7, 32(AX)
+	VMOVUPS      Y8, 64(AX)
+	ADDQ         $0x00000060, AX
+	ADDQ         $0x00000060, CX
+	SUBQ         $0x00000060, BX
+	JMP          block443
+
+narrower444:
+block446:
+	CMPQ    BX, $0x00000040
+	JL      narrower447
+	VMOVUPS (AX), Y7
+	VMOVUPS 32(AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat448:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y7
+	VFMADD231PS  32(DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat448
+	VMOVUPS      Y7, (AX)
+	VMOVUPS      Y8, 32(AX)
+	ADDQ         $0x00000040, AX
+	ADDQ         $0x00000040, CX
+	SUBQ         $0x00000040, BX
+	JMP          block446
+
+narrower447:
+block449:
+	CMPQ    BX, $0x00000020
+	JL      narrower450
+	VMOVUPS (AX), Y8
+	MOVQ    terms+16(FP), SI
+	MOVQ    count+24(FP), R8
+
+repeat451:
+	MOVL         (SI), DI
+	CMPQ         DI, DX
+	JG           beyond427
+	LEAQ         (CX)(DI*4), DI
+	VBROADCASTSS 4(SI), Y0
+	VFMADD231PS  (DI), Y0, Y8
+	ADDQ         $0x08, SI
+	DECQ         R8
+	JG           repeat451
+	VMOVUPS      Y8, (AX)
+	ADDQ         $0x00000020, AX
+	ADDQ         $0x00000020, CX
+	SUBQ         $0x00000020, BX
+	JMP          block449
+
+narrower450:
+beyond427:
+	TESTQ BX, BX
+	SETEQ AL
+	MOVB  AL, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func descendAVX2(w *float32, grad *float32, mean *float32, square *float32, meanDecay float32, squareDecay float32, rate float32, unbias float32, epsilon float32, least float32, width int)
+// Requires: AVX, FMA3
+TEXT ·descendAVX2(SB), $0-64
+	MOVQ         w+0(FP), AX
+	MOVQ         grad+8(FP), CX
+	MOVQ         mean+16(FP), DX
+	MOVQ         square+24(FP), BX
+	LEAQ         meanDecay+32(FP), SI
+	VBROADCASTSS (SI), Y0
+	LEAQ         squareDecay+36(FP), SI
+	VBROADCASTSS (SI), Y1
+	LEAQ         least+52(FP), SI
+	VBROADCASTSS (SI), Y2
+	LEAQ         rate+40(FP), SI
+	VBROADCASTSS (SI), Y3
+	LEAQ         unbias+44(FP), SI
+	VBROADCASTSS (SI), Y4
+	LEAQ         epsilon+48(FP), SI
+	VBROADCASTSS (SI), Y5
+	VXORPS       Y6, Y6, Y6
+	VBROADCASTSS float3f800000<>+0(SB), Y7
+	VBROADCASTSS float3f800000<>+0(SB), Y8
+	VSUBPS       Y0, Y7, Y7
+	VSUBPS       Y1, Y8, Y8
+	XORQ         SI, SI
+
+vector452:
+	VMOVUPS      (CX)(SI*1), Y11
+	VMULPS       Y11, Y7, Y9
+	VMULPS       Y11, Y8, Y10
+	VMULPS       Y11, Y10, Y10
+	VFMADD231PS  (DX)(SI*1), Y0, Y9
+	VSUBPS       Y9, Y6, Y11
+	VMAXPS       Y9, Y11, Y11
+	VCMPPS       $0x1e, Y11, Y2, Y12
+	VBLENDVPS    Y12, Y6, Y9, Y9
+	VMOVUPS      Y9, (DX)(SI*1)
+	VFMADD231PS  (BX)(SI*1), Y1, Y10
+	VSUBPS       Y10, Y6, Y11
+	VMAXPS       Y10, Y11, Y11
+	VCMPPS       $0x1e, Y11, Y2, Y13
+	VBLENDVPS    Y13, Y6, Y10, Y10
+	VMOVUPS      Y10, (BX)(SI*1)
+	VSQRTPS      Y10, Y10
+	VFMADD213PS  Y5, Y4, Y10
+	VDIVPS       Y10, Y9, Y9
+	VMOVUPS      (AX)(SI*1), Y11
+	VFNMADD231PS Y3, Y9, Y11
+	VMOVUPS      Y11, (AX)(SI*1)
+	ADDQ         $0x20, SI
+	MOVQ         width+56(FP), DI
+	SHLQ         $0x02, DI
+	CMPQ         SI, DI
+	JL           vector452
 	VZEROUPPER
 	RET

@@ -55,14 +55,14 @@ func TestPool(t *testing.T) {
 func TestDropout(t *testing.T) {
 	agreesWithTwin(t, 0, func(t *rapid.T) func(*Set, *arena) {
 		n, key, rate := size(t, "values", 200), rapid.Uint32().Draw(t, "key"), float32(size(t, "percent", 99))/100
-		return func(s *Set, a *arena) { s.Dropout(a.values(n), a.withNaN(n), key, rate) }
+		return func(s *Set, a *arena) { s.Dropout(a.values(n), a.withNaN(n), Mask{key, rate, 1.5, -3}) }
 	})
 }
 
 func TestDropoutIsIndependentAtItsRate(t *testing.T) {
 	const n, rate = 1 << 18, 0.3
 	mask := slices.Repeat([]float32{1}, n)
-	Supported()[0].Dropout(mask, mask, 7, rate)
+	Supported()[0].Dropout(mask, mask, Mask{Key: 7, Rate: rate, Scale: 1 / (1 - rate)})
 	// Kept values are 1/(1-rate), so the mask has mean 1, and so has the product of independent values.
 	for _, lag := range []int{0, 1, 16, 64, 1 << 16} {
 		want, mean := 1.0, 0.0
@@ -106,7 +106,7 @@ func TestKernelsAllocateNothing(t *testing.T) {
 			s.Pool(y, x, v, Pooling{1, 1, v})
 			s.PoolSums(v, v, y, x, Pooling{1, 1, v})
 			s.Unpool(y, x, x, Pooling{1, 1, v})
-			s.Dropout(y, x, 1, 0.5)
+			s.Dropout(y, x, Mask{Rate: 0.5})
 			s.Analyse(RowMajor(y, c), x, tile, c)
 			s.Synthesise(x, RowMajor(y, c), tile, c)
 		})

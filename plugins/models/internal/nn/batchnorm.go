@@ -29,9 +29,10 @@ type batchNorm struct {
 func newBatchNorm(at site, length, channels int) *batchNorm {
 	n := &batchNorm{
 		length: length, channels: channels,
-		gamma: at.constant("gamma", 1, channels), beta: at.constant("beta", 0, channels),
-		runningMean: at.array("running_mean", 0, channels), runningVariance: at.array("running_variance", 1, channels),
-		mean: make([]float64, channels), invDeviation: make([]float64, channels),
+		gamma: at.parameter("gamma", constant(1), channels), beta: at.parameter("beta", constant(0), channels),
+		runningMean:     at.array("running_mean", constant(0), channels),
+		runningVariance: at.array("running_variance", constant(1), channels),
+		mean:            make([]float64, channels), invDeviation: make([]float64, channels),
 		scale: make([]float32, channels), shift: make([]float32, channels),
 	}
 	n.pullback = kernel.Pullback{Gain: n.scale, Slope: make([]float32, channels), Offset: make([]float32, channels)}
@@ -71,7 +72,7 @@ func (n *batchNorm) useRunning() {
 // useBatch sets the map from the sums of z and of z*z, and updates the running statistics.
 func (n *batchNorm) useBatch() {
 	follow := func(running *float32, value float64) {
-		*running = flush(float32((1-normMomentum)*float64(*running) + normMomentum*value))
+		*running = kernel.Flush(float32((1-normMomentum)*float64(*running) + normMomentum*value))
 	}
 	for c := range n.channels {
 		sum, squares, count := n.totals(c)

@@ -1,26 +1,46 @@
 package nn
 
-// buffer is memory that is allocated on first use and then kept.
-type buffer struct{ values []float32 }
+import "rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 
-// sized returns n values, which are whatever the buffer last held unless it had to grow.
-func (b *buffer) sized(n int) []float32 {
+// growing is memory that is allocated on first use and then kept.
+type growing[T any] struct{ values []T }
+
+type buffer = growing[float32]
+
+// sized returns n values, which are whatever the buffer last held, or zeros if it had to grow.
+func (b *growing[T]) sized(n int) []T {
 	if cap(b.values) < n {
-		b.values = make([]float32, n)
+		b.values = make([]T, n)
 	}
 	b.values = b.values[:n]
 	return b.values
 }
 
-func (b *buffer) zeroed(n int) []float32 {
+func (b *growing[T]) zeroed(n int) []T {
 	clear(b.sized(n))
 	return b.values
 }
 
 // part returns the i-th run of size values, or nothing if values ends before it.
-func part(values []float32, i, size int) []float32 {
+func part[T any](values []T, i, size int) []T {
 	if i*size >= len(values) {
 		return nil
 	}
 	return values[i*size : (i+1)*size]
+}
+
+// line is the float32 values in a cache line, and in the widest vector.
+const line = 16
+
+// oddLines rounds n values up to an odd count of cache lines. Rows so far apart spread over the cache's sets.
+func oddLines(n int) int { return (ceilDiv(n, line) | 1) * line }
+
+func ceilDiv(a, b int) int { return (a + b - 1) / b }
+func roundUp(a, b int) int { return ceilDiv(a, b) * b }
+
+// copyRows copies a matrix. Both must be [kernel.RowMajor].
+func copyRows(to, from kernel.Matrix, rows, columns int) {
+	for i := range rows {
+		copy(to.Data[i*to.Row:][:columns], from.Data[i*from.Row:])
+	}
 }

@@ -40,19 +40,19 @@ func (n *network) entries() []entry {
 	}
 	for _, p := range n.parameters {
 		add(p.array, "", p.values)
-		add(p.array, ".adam_mean", p.mean)
-		add(p.array, ".adam_square", p.square)
-	}
-	for _, l := range n.layers {
-		for _, a := range l.statistics() {
-			add(a, "", a.values)
+		for i, name := range moments[n.optimizer.Method] {
+			add(p.array, "."+name, p.moments[i])
 		}
+	}
+	for _, a := range n.statistics {
+		add(a, "", a.values)
 	}
 	return all
 }
 
 // Save writes a safetensors file whose tensors are named "<layer>.<part>".
 func (n *network) Save(_ context.Context, req sdk.SaveRequest) error {
+	n.allocate(true)
 	views := map[string]safetensors.TensorView{}
 	var checksum uint32
 	for _, e := range append(n.entries(), entry{checksumName, safetensors.U32, []uint64{1}, &checksum}) {
@@ -78,11 +78,12 @@ func (n *network) Load(_ context.Context, req sdk.LoadRequest) error {
 	if err != nil {
 		return fmt.Errorf("the model file is damaged: %w", err)
 	}
-	entries := n.entries()
-	if err := verify(file, entries); err != nil {
+	if err := verify(file, n.entries()); err != nil {
 		return err
 	}
-	for _, e := range entries {
+	n.allocate(false)
+	n.pass.version++
+	for _, e := range n.entries() {
 		view, _ := file.Tensor(e.name)
 		if _, err := binary.Decode(view.Data(), binary.LittleEndian, e.data); err != nil {
 			return err

@@ -11,7 +11,8 @@ import (
 // batch-norm, max-pool, and element-wise dropout. It maps {time, channels} to {time, Filters}.
 type Conv struct {
 	Filters, Taps int
-	Activation    Activation
+	// Activation is Linear or ReLU.
+	Activation Activation
 	// Pool is the max-pool's size and Stride its step.
 	Pool, Stride int
 	// Dropout is the share of outputs that training zeroes.
@@ -41,26 +42,22 @@ type convBlock struct {
 
 func (c Conv) inputLength(output int) int { return (output-1)*c.Stride + c.Pool + c.Taps - 1 }
 
-func (c Conv) build(at site) layer {
-	g := geometry{taps: c.Taps, in: at.input[1], out: c.Filters, length: at.input[0] - c.Taps + 1}
+func (c Conv) build(at site) (layer, error) {
+	g := geometry{taps: c.Taps, in: at.input[1:].Size(), out: c.Filters, length: at.input[0] - c.Taps + 1}
 	b := &convBlock{
 		Conv: c, geometry: g, index: at.index, pools: (g.length-c.Pool)/c.Stride + 1,
-		weight:    at.uniform("weight", g.taps*g.in, g.taps, g.in, g.out),
-		bias:      at.uniform("bias", g.taps*g.in, g.out),
 		norm:      newBatchNorm(at, g.length, g.out),
 		convolver: newConvolver(g),
 	}
+	b.weight, b.bias = at.weightAndBias(g.taps, g.in, g.out)
 	if feeder, ok := at.previous.(*convBlock); ok {
 		b.feeder, feeder.feeds = feeder, true
 	}
-	return b
+	return b, nil
 }
 
 func (b *convBlock) describe() sdk.Layer {
-	pool := fmt.Sprintf(", batch-norm, max-pool %d", b.Pool)
-	if b.Stride != b.Pool {
-		pool += fmt.Sprintf(" every %d", b.Stride)
-	}
+	pool := ", batch-norm" + poolLabel(b.Pool, b.Stride)
 	return sdk.Layer{
 		Name:   label(fmt.Sprintf("conv %d x %d", b.Filters, b.Taps), b.Activation, pool, b.Dropout),
 		Output: sdk.Shape{b.pools, b.out},
@@ -73,6 +70,11 @@ func (b *convBlock) parameters() []*parameter {
 
 func (b *convBlock) statistics() []*array {
 	return []*array{b.norm.runningMean, b.norm.runningVariance}
+}
+
+func (b *convBlock) cost() int {
+	const perValue = 80 // the sweeps between the convolutions
+	return min(3, b.index+2)*b.convolver.cost() + perValue*b.zSize()
 }
 
 func (b *convBlock) ySize() int { return b.pools * b.out }

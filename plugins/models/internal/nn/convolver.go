@@ -22,6 +22,8 @@ func (g geometry) transposeTaps(to *buffer, w []float32) []float32 {
 
 // convolver is one algorithm for a convolution. Only prepare may not run on several cores at once.
 type convolver interface {
+	// cost counts the multiply-adds of forward.
+	cost() int
 	// prepare takes the weights for one pass.
 	prepare(p *pass, w []float32)
 	forward(p *pass, s *scratch, z, x []float32)
@@ -34,13 +36,15 @@ type convolver interface {
 
 // newConvolver picks the algorithm by counting multiply-adds. A timing would make results unrepeatable.
 func newConvolver(g geometry) convolver {
-	if g.taps < kernel.Points {
-		perTile := kernel.Planes*g.in*g.out + transformCost(g.in) + transformCost(g.out)
-		if ceilDiv(g.length, g.tileLength())*perTile < g.length*g.taps*g.in*g.out*3/4 {
-			return newSpectral(g)
-		}
+	plain := &direct{geometry: g}
+	if g.taps < kernel.Points && g.spectralCost() < plain.cost()*3/4 {
+		return newSpectral(g)
 	}
-	return &direct{geometry: g}
+	return plain
+}
+
+func (g geometry) spectralCost() int {
+	return ceilDiv(g.length, g.tileLength()) * (kernel.Planes*g.in*g.out + transformCost(g.in) + transformCost(g.out))
 }
 
 // transformCost is the time to transform one tile, in vector lanes' multiply-adds. Channels that do
@@ -57,6 +61,8 @@ type direct struct {
 	w          []float32
 	transposed buffer
 }
+
+func (d *direct) cost() int { return d.length * d.taps * d.in * d.out }
 
 func (d *direct) prepare(p *pass, w []float32) {
 	d.w = w

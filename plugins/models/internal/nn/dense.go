@@ -28,20 +28,21 @@ type denseLayer struct {
 
 func (Dense) inputLength(int) int { return 1 }
 
-func (d Dense) build(at site) layer {
-	in, zeros := at.input.Size(), make([]float32, d.Units)
-	return &denseLayer{
-		Dense: d, index: at.index, in: in,
-		weight:   at.uniform("weight", in, in, d.Units),
-		bias:     at.uniform("bias", in, d.Units),
+func (d Dense) build(at site) (layer, error) {
+	zeros := make([]float32, d.Units)
+	l := &denseLayer{
+		Dense: d, index: at.index, in: at.input.Size(),
 		identity: kernel.Pullback{Gain: slices.Repeat([]float32{1}, d.Units), Slope: zeros, Offset: zeros},
 	}
+	l.weight, l.bias = at.weightAndBias(l.in, d.Units)
+	return l, nil
 }
 
 func (d *denseLayer) describe() sdk.Layer {
 	return sdk.Layer{Name: label(fmt.Sprintf("dense %d", d.Units), d.Activation, "", d.Dropout), Output: sdk.Shape{d.Units}}
 }
 
+func (d *denseLayer) cost() int                { return 3 * d.in * roundUp(d.Units, line) }
 func (d *denseLayer) parameters() []*parameter { return []*parameter{d.weight, d.bias} }
 func (d *denseLayer) statistics() []*array     { return nil }
 
@@ -51,6 +52,9 @@ func (d *denseLayer) forward(p *pass, x []float32) []float32 {
 		kernel.Product{Rows: p.rows, Depth: d.in, Columns: d.Units})
 	sums := d.unusedSums.zeroed(d.Units)
 	p.Rectify(z, d.bias.values, sums, sums, d.Activation.floor())
+	if d.Activation.curved() {
+		p.Activate(z, d.Activation.curve(), 1)
+	}
 	d.dropout(p, y, z)
 	return y
 }
@@ -64,6 +68,9 @@ func (d *denseLayer) dropout(p *pass, to, from []float32) {
 func (d *denseLayer) backward(p *pass, x, dy []float32, wantDx bool) []float32 {
 	dz := kernel.RowMajor(d.dz.sized(len(dy)), d.Units)
 	d.dropout(p, dz.Data, dy)
+	if d.Activation.curved() {
+		p.ActivateBackward(dz.Data, d.z.values, d.Activation.slope(0))
+	}
 	clear(d.bias.gradient)
 	p.RectifyBackward(dz.Data, d.z.values, d.bias.gradient, d.identity, d.Activation.floor())
 	p.product(kernel.RowMajor(d.weight.gradient, d.Units), kernel.RowMajor(x, d.in).T(), dz,

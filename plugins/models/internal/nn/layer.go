@@ -2,25 +2,25 @@ package nn
 
 import (
 	"fmt"
-	"math"
-	"slices"
 
 	"rf-exp.example/rf-exp.git/sdk"
-	"rf-exp.example/rf-exp.git/sdk/random"
 )
 
-// Layer is the plan of one layer: a [Conv] or a [Dense].
+// Layer is the plan of one layer: a [Conv], an [IQConv] or a [Dense].
 type Layer interface {
 	// inputLength is the fewest time steps that give an output of this many.
 	inputLength(output int) int
-	build(at site) layer
+	// build must be quick, so it leaves all large arrays to their first use.
+	build(at site) (layer, error)
 }
 
 // layer is a built layer. Its arrays hold a whole batch, window by window. It owns those that it
 // returns, and they last until its next call.
 type layer interface {
-	// describe leaves the parameter count to the caller.
+	// describe counts only the parameters that can have no effect, and are not stored.
 	describe() sdk.Layer
+	// cost is the time to train on one window, in multiply-adds of a matrix product.
+	cost() int
 	parameters() []*parameter
 	// statistics lists what a checkpoint needs besides the parameters.
 	statistics() []*array
@@ -30,67 +30,13 @@ type layer interface {
 	backward(p *pass, x, dy []float32, wantDx bool) (dx []float32)
 }
 
-// array is a named part of a checkpoint.
-type array struct {
-	name   string
-	shape  sdk.Shape
-	values []float32
-}
-
-// parameter is a trained array.
-type parameter struct {
-	*array
-	gradient     []float32
-	mean, square []float32 // the optimiser's running means of the gradient and of its square
-}
-
 // site is a layer's place in its network.
 type site struct {
-	index    int
-	input    sdk.Shape
-	seed     uint64
-	previous layer // nil at the first layer
-}
-
-func (s site) array(name string, value float32, shape ...int) *array {
-	size := sdk.Shape(shape).Size()
-	return &array{fmt.Sprintf("%d.%s", s.index, name), shape, slices.Repeat([]float32{value}, size)}
-}
-
-// constant returns a parameter that starts with one value throughout.
-func (s site) constant(name string, value float32, shape ...int) *parameter {
-	a := s.array(name, value, shape...)
-	size := len(a.values)
-	return &parameter{a, make([]float32, size), make([]float32, size), make([]float32, size)}
-}
-
-// uniform returns a parameter drawn evenly within 1/sqrt(fanIn) of 0, which is PyTorch's default for
-// weights and biases alike.
-func (s site) uniform(name string, fanIn int, shape ...int) *parameter {
-	p := s.constant(name, 0, shape...)
-	stream, bound := random.Seed(s.seed, name, s.index), 1/math.Sqrt(float64(fanIn))
-	for i := range p.values {
-		bits := int32(random.At(stream, uint64(i)) >> 40)
-		p.values[i] = float32((float64(bits)/(1<<23) - 1) * bound)
-	}
-	return p
-}
-
-// Activation is the function that follows a layer's bias.
-type Activation string
-
-// The activations.
-const (
-	Linear Activation = ""
-	ReLU   Activation = "relu"
-)
-
-// floor is the activation in the terms of kernel's Rectify.
-func (a Activation) floor() float32 {
-	if a == ReLU {
-		return 0
-	}
-	return float32(math.Inf(-1))
+	index      int
+	input      sdk.Shape
+	seed       uint64
+	convention Convention
+	previous   layer // nil at the first layer
 }
 
 // label joins the steps of a layer's name, and leaves out those that are switched off.
@@ -103,4 +49,11 @@ func label(first string, activation Activation, middle string, dropout float32) 
 		first += fmt.Sprintf(", dropout %g", dropout)
 	}
 	return first
+}
+
+func poolLabel(size, stride int) string {
+	if size == stride {
+		return fmt.Sprintf(", max-pool %d", size)
+	}
+	return fmt.Sprintf(", max-pool %d every %d", size, stride)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -15,6 +16,7 @@ type crossEntropy struct {
 }
 
 func (*crossEntropy) describe() sdk.Layer      { return sdk.Layer{Name: "loss", Output: sdk.Shape{1}} }
+func (*crossEntropy) cost() int                { return 0 }
 func (*crossEntropy) parameters() []*parameter { return nil }
 func (*crossEntropy) statistics() []*array     { return nil }
 
@@ -41,7 +43,7 @@ func (e *crossEntropy) backward(p *pass, x, dy []float32, _ bool) []float32 {
 		if class == int(p.targets[row]) {
 			slope--
 		}
-		dx[i] = flush(float32(slope) * dy[row])
+		dx[i] = kernel.Flush(float32(slope) * dy[row])
 	}
 	return dx
 }

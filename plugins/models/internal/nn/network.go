@@ -20,14 +20,17 @@ type network struct {
 	layers      []layer
 	parameters  []*parameter
 	description sdk.Description
-	optimizer   Adam
+	statistics  []*array
+	optimizer   Optimizer
+	convention  Convention
+	allocated   bool
 	pass        pass
 	graphs      map[int]*graph // by the batch's row count, since a graph's shapes are fixed
 }
 
 // New builds a classifier that is trained on the cross-entropy of the last layer's outputs. The
-// input's first axis is time, and its other axes together are the channels.
-func New(req sdk.ModelRequest, optimizer Adam, layers ...Layer) (sdk.Network, error) {
+// input's first axis is time. It allocates no weights: those wait for the network's first use.
+func New(req sdk.ModelRequest, convention Convention, optimizer Optimizer, layers ...Layer) (sdk.Network, error) {
 	kernels, err := kernel.Select()
 	if err != nil {
 		return nil, err
@@ -35,6 +38,9 @@ func New(req sdk.ModelRequest, optimizer Adam, layers ...Layer) (sdk.Network, er
 	if len(req.Input) == 0 || slices.Min(req.Input) < 1 || len(req.Head.Classes) == 0 {
 		return nil, sdk.ConfigErrorf("", "cannot build a network for windows of shape [%v] and %d classes",
 			req.Input, len(req.Head.Classes))
+	}
+	if _, known := moments[optimizer.Method]; !known {
+		return nil, sdk.ConfigErrorf("optimizer", "%q is not one of adam, rmsprop and sgd", optimizer.Method)
 	}
 	shortest := 1
 	for _, l := range slices.Backward(layers) {
@@ -47,27 +53,52 @@ func New(req sdk.ModelRequest, optimizer Adam, layers ...Layer) (sdk.Network, er
 	}
 
 	n := &network{
-		input: req.Input, classes: len(req.Head.Classes), optimizer: optimizer, graphs: map[int]*graph{},
+		input: req.Input, classes: len(req.Head.Classes), convention: convention, optimizer: optimizer,
+		graphs:      map[int]*graph{},
 		description: sdk.Description{KernelPath: kernels.Name},
-		pass:        pass{Set: kernels, seed: req.Seed},
+		pass:        pass{Set: kernels, seed: req.Seed, version: 1},
 	}
-	shape := sdk.Shape{req.Input[0], req.Input[1:].Size()}
+	shape := req.Input
 	var built layer
 	for i, l := range layers {
-		built = l.build(site{index: i, input: shape, seed: req.Seed, previous: built})
+		built, err = l.build(site{index: i, input: shape, seed: req.Seed, convention: convention, previous: built})
+		if err != nil {
+			return nil, err
+		}
 		summary := built.describe()
 		for _, p := range built.parameters() {
-			summary.Parameters += len(p.values)
+			summary.Parameters += p.shape.Size()
+			p.moments = make([][]float32, len(moments[optimizer.Method]))
 		}
 		n.layers = append(n.layers, built)
 		n.parameters = append(n.parameters, built.parameters()...)
+		n.statistics = append(n.statistics, built.statistics()...)
 		n.description.Layers = append(n.description.Layers, summary)
 		shape = summary.Output
 	}
 	if shape.Size() != n.classes {
 		return nil, fmt.Errorf("the last layer gives %v scores for %d classes", shape, n.classes)
 	}
+	n.description.SecondsPerWindow, n.description.SavedBytes = n.secondsPerWindow(req.Batch), n.savedBytes()
 	return n, nil
+}
+
+// allocate gives the arrays their memory on first use, and their first values if initialise is set.
+func (n *network) allocate(initialise bool) {
+	if n.allocated {
+		return
+	}
+	n.allocated = true
+	for _, p := range n.parameters {
+		p.allocate(&n.pass, initialise)
+		p.gradient = make([]float32, len(p.values))
+		for i := range p.moments {
+			p.moments[i] = make([]float32, len(p.values))
+		}
+	}
+	for _, a := range n.statistics {
+		a.allocate(&n.pass, initialise)
+	}
 }
 
 func (n *network) Describe() sdk.Description { return n.description }
@@ -98,7 +129,8 @@ func (n *network) Train(ctx context.Context, req sdk.TrainRequest) (float64, err
 		return 0, err
 	}
 	n.pass.step++
-	n.optimizer.update(&n.pass, n.parameters)
+	n.pass.version++
+	n.optimizer.update(&n.pass, n.convention, n.parameters)
 	return loss, nil
 }
 
@@ -125,6 +157,7 @@ func (n *network) begin(ctx context.Context, batch sdk.Batch) error {
 		return fmt.Errorf("a batch of %d windows of %v in %d values does not fit a network built for %v",
 			rows, batch.Shape, len(batch.Data), n.input)
 	}
+	n.allocate(true)
 	n.pass.rows, n.pass.training, n.pass.targets = rows, false, nil
 	return ctx.Err()
 }

@@ -2,9 +2,11 @@ package nn
 
 import (
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
+	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 	"rf-exp.example/rf-exp.git/sdk"
 	"rf-exp.example/rf-exp.git/sdk/random"
 )
@@ -15,7 +17,7 @@ func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
 	t.Helper()
 	const rows = 2*chunkRows + 1
 	shape, r := sdk.Shape{40, 3, 1}, random.New(1, "odd")
-	built, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, Adam{},
+	built, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, PyTorch, Optimizer{Method: Adam},
 		Conv{Filters: 19, Taps: 4, Activation: ReLU, Pool: 3, Stride: 2, Dropout: 0.2},
 		Conv{Filters: 5, Taps: 3, Pool: 2, Stride: 3},
 		Dense{Units: 17, Activation: ReLU, Dropout: 0.1}, Dense{Units: 3})
@@ -23,6 +25,7 @@ func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
 		t.Fatal(err)
 	}
 	n := built.(*network)
+	n.allocate(true)
 	for _, p := range n.parameters {
 		if strings.HasSuffix(p.name, "gamma") || strings.HasSuffix(p.name, "beta") {
 			copy(p.values, normal(r, len(p.values)))
@@ -79,13 +82,17 @@ func TestPanicOnAnyCoreIsAnError(t *testing.T) {
 }
 
 func TestAdamLeavesNoDenormals(t *testing.T) {
-	w := site{}.constant("weight", 1, 1)
-	w.mean[0], w.square[0] = 1e-3, 1e-22
-	for p := new(pass); p.step < 50_000; {
-		p.step++
-		Adam{Rate: 0.001}.update(p, []*parameter{w})
-	}
-	if w.mean[0] != 0 || w.square[0] != 0 {
-		t.Errorf("without gradients the running means end at %g and %g", w.mean[0], w.square[0])
+	for _, set := range kernel.Supported() {
+		w := &parameter{
+			array: &array{values: make([]float32, line)}, gradient: make([]float32, line),
+			moments: [][]float32{slices.Repeat([]float32{-1e-3}, line), slices.Repeat([]float32{1e-22}, line)},
+		}
+		for p := (&pass{Set: set}); p.step < 10_000; {
+			p.step++
+			Optimizer{Adam, 0.001}.update(p, PyTorch, []*parameter{w})
+		}
+		if mean, square := w.moments[0][0], w.moments[1][0]; mean != 0 || square != 0 {
+			t.Errorf("%s: without gradients the running means end at %g and %g", set.Name, mean, square)
+		}
 	}
 }

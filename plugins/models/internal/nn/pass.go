@@ -22,6 +22,7 @@ type pass struct {
 	targets  []int32
 	seed     uint64
 	step     uint64 // optimiser steps taken so far
+	version  uint64 // changes whenever the weights do, and is never 0
 	workers  []*scratch
 }
 
@@ -30,6 +31,11 @@ type scratch struct {
 	window                        buffer          // one window's z or its gradient
 	inputPlanes, outputPlanes, dw buffer          // a convolver's
 	ahead                         kernel.Prefetch // the next window
+
+	signal, stage buffer // a transform's rows, and its first stage's
+	heats, pooled buffer // an iqBlock's pools
+	places        growing[int32]
+	terms         growing[kernel.Term]
 }
 
 // each cuts 0 to count into chunks of size, and calls work once for each, on all cores. Chunks go to
@@ -80,7 +86,12 @@ func (p *pass) dropout(to, from []float32, rate float32, layer, row int) {
 		copy(to, from)
 		return
 	}
-	p.Dropout(to, from, uint32(random.Seed(p.seed, "dropout", int(p.step), layer, row)), rate)
+	p.Dropout(to, from, kernel.Mask{Key: p.dropoutKey(layer, row), Rate: rate, Scale: 1 / (1 - rate)})
+}
+
+// dropoutKey names the mask of one window in one layer at this step.
+func (p *pass) dropoutKey(layer, row int) uint32 {
+	return uint32(random.Seed(p.seed, "dropout", int(p.step), layer, row))
 }
 
 // product is Gemm on all cores, for a c that is cut into tiles.
@@ -105,6 +116,10 @@ func (p *pass) sumRows(total, parts []float32) {
 		kernel.Product{Rows: 1, Depth: len(parts) / n, Columns: n})
 }
 
-var ones = kernel.Matrix{Data: []float32{1}}
+// addRows adds one matrix to another. Both must be [kernel.RowMajor].
+func (p *pass) addRows(to, from kernel.Matrix, rows, columns int) {
+	p.Gemms(rows, kernel.Stack{Matrix: to, Step: to.Row}, kernel.Stack{Matrix: ones}, kernel.Stack{Matrix: from, Step: from.Row},
+		kernel.Product{Rows: 1, Depth: 1, Columns: columns, Add: true})
+}
 
-func ceilDiv(a, b int) int { return (a + b - 1) / b }
+var ones = kernel.Matrix{Data: []float32{1}}

@@ -57,7 +57,7 @@ func tileAt(start, count, channels int) (tile kernel.Tile) {
 
 // newPlanes lays out a matrix {tiles, channels} for each plane.
 func newPlanes(b *buffer, tiles, channels int) kernel.Stack {
-	step := (ceilDiv(tiles*channels, 16) | 1) * 16 // An odd count of cache lines spreads them over the cache's sets.
+	step := oddLines(tiles * channels)
 	return kernel.Stack{Matrix: kernel.RowMajor(b.sized(kernel.Planes*step), channels), Step: step}
 }
 
@@ -84,6 +84,8 @@ func synthesise(p *pass, signal []float32, planes kernel.Stack, tiles []kernel.T
 func (c *spectral) filters(w []float32, columns int) kernel.Stack {
 	return kernel.Stack{Matrix: kernel.RowMajor(w, columns), Step: c.in * c.out}
 }
+
+func (c *spectral) cost() int { return c.spectralCost() }
 
 func (c *spectral) prepare(p *pass, w []float32) {
 	size := c.in * c.out

@@ -29,32 +29,46 @@ type strip struct {
 }
 
 // gemm writes a strip in blocks of height rows, then one lower block for the rows that remain.
-// Only the strip of one vector heeds its mask.
+// It does so for each matrix of a stack. Only the strip of one vector heeds its mask.
 func (s *isa) gemm(height, vectors int) {
 	s.function(fmt.Sprintf("gemm%d", vectors*s.lanes),
 		"c, a, b *float32, rows, depth, cRow, aRow, aColumn, bRow int, add bool, mask *int32, "+
-			"ahead *float32, aheadStep int")
+			"ahead *float32, aheadStep, count, cStep, aStep, bStep int")
 	g := strip{
-		isa: s, vectors: vectors, c: argument("c"), a: argument("a"), cRow: byteCount("cRow"),
+		isa: s, vectors: vectors, c: GP64(), a: GP64(), cRow: byteCount("cRow"),
 		aRow: byteCount("aRow"), ahead: argument("ahead"), aRow3: GP64(), aColumn: byteCount("aColumn"), bRow: byteCount("bRow"),
 	}
 	LEAQ(Mem{Base: g.aRow, Index: g.aRow, Scale: 2}, g.aRow3)
 	if vectors == 1 {
 		g.lanes = s.loadMask(Mem{Base: argument("mask")})
 	}
-	rows, taken := argument("rows"), s.used
+	repeat(onStack("count"), func() {
+		MOVQ(onStack("c"), g.c)
+		MOVQ(onStack("a"), g.a)
+		g.matrix(height)
+		for _, name := range []string{"c", "a", "b"} {
+			ADDQ(byteCount(name+"Step"), onStack(name))
+		}
+	})
+	s.finish()
+}
+
+// matrix computes every row of one product.
+func (g strip) matrix(height int) {
+	rows, taken, done := argument("rows"), g.used, newLabel("done")
 	for ; height > 0; height-- {
 		again, lower := newLabel("block"), newLabel("lower")
 		Label(again)
 		CMPQ(rows, U8(height))
 		JL(LabelRef(lower))
-		s.used = taken
+		g.used = taken
 		g.block(height)
 		SUBQ(U8(height), rows)
-		JMP(LabelRef(again))
+		JG(LabelRef(again))
+		JMP(LabelRef(done))
 		Label(lower)
 	}
-	s.finish()
+	Label(done)
 }
 
 // block computes height rows in registers, and moves c and a on to the next rows.

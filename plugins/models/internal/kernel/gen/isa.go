@@ -3,6 +3,7 @@ package main
 //nolint:revive // With dot imports the code reads as assembly.
 import (
 	"fmt"
+	"strings"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
@@ -30,8 +31,8 @@ func (s *isa) wide() bool { return s.lanes == 16 }
 func (s *isa) bytes() int { return 4 * s.lanes }
 
 // function starts a kernel.
-func (s *isa) function(name, parameters string) {
-	TEXT(name+s.name, 0, "func("+parameters+")")
+func (s *isa) function(name, parameters string, results ...string) {
+	TEXT(name+s.name, 0, "func("+parameters+") "+strings.Join(results, ""))
 	Pragma("noescape")
 	s.used = 0
 }
@@ -73,6 +74,13 @@ func (s *isa) broadcast(name string) reg.Register {
 	address, v := GP64(), s.vector()
 	LEAQ(onStack(name), address)
 	VBROADCASTSS(Mem{Base: address}, v)
+	return v
+}
+
+// constant fills a new vector with a number.
+func (s *isa) constant(value float64) reg.Register {
+	v := s.vector()
+	VBROADCASTSS(constant(value), v)
 	return v
 }
 

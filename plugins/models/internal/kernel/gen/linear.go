@@ -77,14 +77,18 @@ func (p *linear) fft(n, first, stride int) []bin {
 	return bins
 }
 
-// analysis returns the program for the matrix that package kernel calls basis.
-func analysis() *linear {
+// analysis returns the program for the matrix that package kernel calls basis, or without the
+// sums re+im for its fourierBasis.
+func analysis(sums bool) *linear {
 	const points = 32
 	p := &linear{inputs: points}
 	bins := p.fft(points, 0, 1)
 	p.outputs = []term{bins[0].re, bins[points/2].re}
 	for _, b := range bins[1 : points/2] {
-		p.outputs = append(p.outputs, b.re, b.im, p.add(b.re, b.im))
+		p.outputs = append(p.outputs, b.re, b.im)
+		if sums {
+			p.outputs = append(p.outputs, p.add(b.re, b.im))
+		}
 	}
 	return p
 }

@@ -46,7 +46,7 @@ func clone(r reg.Register) reg.Register {
 func at(base, offset reg.Register) Mem { return Mem{Base: base, Index: offset, Scale: 1} }
 
 // repeat runs body count times, at least once, and uses up count.
-func repeat(count reg.Register, body func()) {
+func repeat(count Op, body func()) {
 	loop := newLabel("repeat")
 	Label(loop)
 	body()

@@ -18,6 +18,13 @@ func main() {
 		s.dropout()
 		s.analyse()
 		s.synthesise()
+		s.fourier("fourier", analysis(false))
+		s.fourier("fourierTransposed", analysis(false).transposed())
+		s.contest()
+		s.activate()
+		s.activateBackward()
+		s.gather()
+		s.descend()
 	}
 	build.Generate()
 }

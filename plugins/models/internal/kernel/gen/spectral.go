@@ -11,14 +11,20 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// tile addresses one vector of channels in a signal's points and in its spectrum's planes.
-type tile struct{ spectrum, signal, points, stride reg.Register }
+// rows addresses one vector of channels in each row of a matrix.
+type rows struct{ first, stride reg.Register }
 
-func (t tile) plane(j int) Mem {
+func (r rows) at(j int) Mem {
 	offset := GP64()
-	IMUL3Q(U8(j), t.stride, offset)
-	return at(t.spectrum, offset)
+	IMUL3Q(U8(j), r.stride, offset)
+	return at(r.first, offset)
 }
+
+func (r rows) load(j int, v reg.Register)  { VMOVUPS(r.at(j), v) }
+func (r rows) store(j int, v reg.Register) { VMOVUPS(v, r.at(j)) }
+
+// tile addresses one vector of channels in a signal's points.
+type tile struct{ signal, points reg.Register }
 
 // ifPresent runs body on point n of the signal, unless the tile lacks that point.
 func (t tile) ifPresent(n int, body func(Mem)) {
@@ -30,27 +36,38 @@ func (t tile) ifPresent(n int, body func(Mem)) {
 	Label(absent)
 }
 
+// tiled starts a function between a tile and its planes.
+func (s *isa) tiled(name string) (rows, tile) {
+	s.function(name, "spectrum, signal *float32, points *int, stride, width int")
+	return rows{argument("spectrum"), byteCount("stride")}, tile{argument("signal"), argument("points")}
+}
+
 func (s *isa) analyse() {
-	s.transform("analyse", analysis(),
-		func(t tile, n int, v reg.Register) {
-			VXORPS(v, v, v)
-			t.ifPresent(n, func(point Mem) { VMOVUPS(point, v) })
-		},
-		func(t tile, j int, v reg.Register) { VMOVUPS(v, t.plane(j)) })
+	planes, t := s.tiled("analyse")
+	s.transform(analysis(true), func(n int, v reg.Register) {
+		VXORPS(v, v, v)
+		t.ifPresent(n, func(point Mem) { VMOVUPS(point, v) })
+	}, planes.store, planes.first, t.signal)
 }
 
 func (s *isa) synthesise() {
-	s.transform("synthesise", analysis().transposed(),
-		func(t tile, j int, v reg.Register) { VMOVUPS(t.plane(j), v) },
-		func(t tile, n int, v reg.Register) { t.ifPresent(n, func(point Mem) { addTo(point, v) }) })
+	planes, t := s.tiled("synthesise")
+	s.transform(analysis(true).transposed(), planes.load, func(n int, v reg.Register) {
+		t.ifPresent(n, func(point Mem) { addTo(point, v) })
+	}, planes.first, t.signal)
 }
 
-// transform writes a function that runs p on each vector of channels. write may overwrite its vector.
-func (s *isa) transform(name string, p *linear, read, write func(t tile, index int, v reg.Register)) {
-	s.function(name, "spectrum, signal *float32, points *int, stride, width int")
-	t := tile{argument("spectrum"), argument("signal"), argument("points"), byteCount("stride")}
+func (s *isa) fourier(name string, p *linear) {
+	s.function(name, "to, from *float32, toRow, fromRow, width int")
+	to, from := rows{argument("to"), byteCount("toRow")}, rows{argument("from"), byteCount("fromRow")}
+	s.transform(p, from.load, to.store, to.first, from.first)
+}
+
+// transform ends a function by running p on each vector of channels, moving the pointers along.
+// write may overwrite its vector.
+func (s *isa) transform(p *linear, read, write func(index int, v reg.Register), pointers ...reg.Register) {
 	out := s.vector()
-	a := newAllocator(p, s.vectors(s.registers-1), s.bytes(), func(i int, v reg.Register) { read(t, i, v) })
+	a := newAllocator(p, s.vectors(s.registers-1), s.bytes(), read)
 	s.eachVector(func(reg.Register) {
 		for i, step := range p.steps {
 			x, y, sum := a.operands(i)
@@ -73,11 +90,12 @@ func (s *isa) transform(name string, p *linear, read, write func(t tile, index i
 					VBROADCASTSS(constant(result.factor), out)
 					VMULPS(sum, out, out)
 				}
-				write(t, j, out)
+				write(j, out)
 			}
 		}
-		ADDQ(U8(s.bytes()), t.spectrum)
-		ADDQ(U8(s.bytes()), t.signal)
+		for _, pointer := range pointers {
+			ADDQ(U8(s.bytes()), pointer)
+		}
 	})
 	s.finish()
 }
