@@ -1,6 +1,10 @@
 package papercnn
 
-import "testing"
+import (
+	"testing"
+
+	"rf-exp.example/rf-exp.git/plugins/models/internal/nntest"
+)
 
 const paperBatch = 256
 
@@ -11,20 +15,11 @@ func BenchmarkBuild(b *testing.B) {
 }
 
 func BenchmarkTrain(b *testing.B) {
-	net, req := build(b, paperShape, 12, 1), noise(paperShape, paperBatch, 12, 0)
-	benchmarkBatches(b, func() { train(b, net, req) })
+	net, req := build(b, paperShape, 12, 1), nntest.Noise(paperShape, paperBatch, 12, 0)
+	nntest.Benchmark(b, paperBatch, func() { nntest.Train(b, net, req) })
 }
 
 func BenchmarkPredict(b *testing.B) {
-	net, req := build(b, paperShape, 12, 1), noise(paperShape, paperBatch, 12, 0)
-	benchmarkBatches(b, func() { predict(b, net, req.Batch, 12) })
-}
-
-func benchmarkBatches(b *testing.B, batch func()) {
-	batch() // The first one allocates.
-	b.ReportAllocs()
-	for b.Loop() {
-		batch()
-	}
-	b.ReportMetric(float64(b.N*paperBatch)/b.Elapsed().Seconds(), "windows/s")
+	net, req := build(b, paperShape, 12, 1), nntest.Noise(paperShape, paperBatch, 12, 0)
+	nntest.Benchmark(b, paperBatch, func() { nntest.Predict(b, net, req.Batch, 12) })
 }

@@ -10,10 +10,22 @@ import (
 	"testing"
 
 	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
+	"rf-exp.example/rf-exp.git/plugins/models/internal/nntest"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-var shortShape = sdk.Shape{128, 4, 1}
+const adam = `{"optimizer": "adam", "rate": 0.001}`
+
+var paperShape, shortShape = sdk.Shape{1024, 4, 1}, sdk.Shape{128, 4, 1}
+
+func build(t testing.TB, shape sdk.Shape, classes int, seed uint64) sdk.Network {
+	t.Helper()
+	return nntest.Build(t, Plugin, nntest.Request(adam, shape, classes, seed))
+}
+
+func TestAgreesWithPyTorch(t *testing.T) {
+	nntest.AgreesWithPyTorch(t, "testdata/pytorch.safetensors", Plugin, nntest.Request(adam, sdk.Shape{107, 4, 1}, 12, 1))
+}
 
 func TestHasThePapersParameterCounts(t *testing.T) {
 	for classes, want := range map[int]int{3: 522_323, 4: 522_580, 12: 524_636} {
@@ -24,7 +36,7 @@ func TestHasThePapersParameterCounts(t *testing.T) {
 }
 
 func TestRefusesAShortWindow(t *testing.T) {
-	_, err := Plugin.Model.Build(t.Context(), request(sdk.Shape{63, 4, 1}, 3, 1))
+	_, err := Plugin.Model.Build(t.Context(), nntest.Request(adam, sdk.Shape{63, 4, 1}, 3, 1))
 	if refusal := new(sdk.ConfigError); !errors.As(err, &refusal) || !strings.Contains(refusal.Message, "at least 64") {
 		t.Errorf("63 samples give the error %v", err)
 	}
@@ -35,10 +47,10 @@ func TestLearnsAtAnyShape(t *testing.T) {
 		shape         sdk.Shape
 		rows, classes int
 	}{{sdk.Shape{64, 2, 1}, 9, 2}, {sdk.Shape{131, 3, 5}, 17, 17}, {sdk.Shape{200}, 1, 5}, {sdk.Shape{1500, 2, 8}, 3, 3}} {
-		net, req := build(t, c.shape, c.classes, 1), noise(c.shape, c.rows, c.classes, 0)
+		net, req := build(t, c.shape, c.classes, 1), nntest.Noise(c.shape, c.rows, c.classes, 0)
 		var losses [60]float64
 		for i := range losses {
-			losses[i] = train(t, net, req)
+			losses[i] = nntest.Train(t, net, req)
 		}
 		if first, last := losses[0], slices.Min(losses[50:]); !(last < 0.8*first) {
 			t.Errorf("%+v: the loss on one batch goes from %g to %g", c, first, last)
@@ -47,7 +59,7 @@ func TestLearnsAtAnyShape(t *testing.T) {
 }
 
 func TestOneClassAndOneWindowCostNothing(t *testing.T) {
-	if loss := train(t, build(t, shortShape, 1, 1), noise(shortShape, 1, 1, 0)); loss != 0 {
+	if loss := nntest.Train(t, build(t, shortShape, 1, 1), nntest.Noise(shortShape, 1, 1, 0)); loss != 0 {
 		t.Errorf("the loss is %g", loss)
 	}
 }
@@ -56,9 +68,9 @@ func TestOneClassAndOneWindowCostNothing(t *testing.T) {
 func trainSteps(t *testing.T, net sdk.Network, from, to int) []byte {
 	t.Helper()
 	for step := from; step < to; step++ {
-		train(t, net, noise(shortShape, []int{101, 1, 37}[step%3], 3, step))
+		nntest.Train(t, net, nntest.Noise(shortShape, []int{101, 1, 37}[step%3], 3, step))
 	}
-	return save(t, net)
+	return nntest.Save(t, net)
 }
 
 func TestSameBytesOnAnyNumberOfCores(t *testing.T) {
@@ -84,7 +96,7 @@ func TestResumesToTheSameBytes(t *testing.T) {
 	if err := resumed.Load(t.Context(), sdk.LoadRequest{From: bytes.NewReader(halfway)}); err != nil {
 		t.Fatal(err)
 	}
-	predict(t, resumed, noise(shortShape, 120, 3, 9).Batch, 3) // This must leave no trace.
+	nntest.Predict(t, resumed, nntest.Noise(shortShape, 120, 3, 9).Batch, 3) // This must leave no trace.
 	if !bytes.Equal(trainSteps(t, resumed, 2, 5), trainSteps(t, unbroken, 2, 5)) {
 		t.Error("the resumed network differs")
 	}
@@ -92,7 +104,7 @@ func TestResumesToTheSameBytes(t *testing.T) {
 
 func TestLoadRefusesABadFile(t *testing.T) {
 	net := build(t, shortShape, 3, 1)
-	before, sound := save(t, net), save(t, build(t, shortShape, 3, 2))
+	before, sound := nntest.Save(t, net), nntest.Save(t, build(t, shortShape, 3, 2))
 	flipped := slices.Clone(sound)
 	flipped[len(flipped)/2] ^= 1
 	for name, c := range map[string]struct {
@@ -102,7 +114,7 @@ func TestLoadRefusesABadFile(t *testing.T) {
 		"empty":         {nil, "damaged"},
 		"cut short":     {sound[:len(sound)-1], "damaged"},
 		"a flipped bit": {flipped, "checksum"},
-		"other classes": {save(t, build(t, shortShape, 4, 1)), "4.weight"},
+		"other classes": {nntest.Save(t, build(t, shortShape, 4, 1)), "4.weight"},
 		"other names":   {bytes.Replace(sound, []byte("1.gamma"), []byte("1.gammb"), 1), "lacks"},
 	} {
 		err := net.Load(t.Context(), sdk.LoadRequest{From: bytes.NewReader(c.file)})
@@ -110,7 +122,7 @@ func TestLoadRefusesABadFile(t *testing.T) {
 			t.Errorf("%s: the error is %v, want one with %q", name, err, c.want)
 		}
 	}
-	if !bytes.Equal(save(t, net), before) {
+	if !bytes.Equal(nntest.Save(t, net), before) {
 		t.Error("a refused file changed the network")
 	}
 }
@@ -120,12 +132,12 @@ func TestNaNIsNeverHidden(t *testing.T) {
 	for _, set := range kernel.Supported() {
 		t.Setenv(kernel.PathVariable, set.Name)
 		for _, at := range []int{0, 301, shortShape.Size() - 1} {
-			net, req := build(t, shortShape, 3, 1), noise(shortShape, 2, 3, 0)
+			net, req := build(t, shortShape, 3, 1), nntest.Noise(shortShape, 2, 3, 0)
 			req.Batch.Data[at] = float32(math.NaN())
-			if scores := predict(t, net, req.Batch, 3); !isNaN(scores[0]) || isNaN(scores[3]) {
+			if scores := nntest.Predict(t, net, req.Batch, 3); !isNaN(scores[0]) || isNaN(scores[3]) {
 				t.Errorf("%s: NaN at %d in the first of two windows gives the scores %v", set.Name, at, scores)
 			}
-			if loss := train(t, net, req); !math.IsNaN(loss) {
+			if loss := nntest.Train(t, net, req); !math.IsNaN(loss) {
 				t.Errorf("%s: NaN at %d gives the loss %g", set.Name, at, loss)
 			}
 		}
@@ -135,9 +147,9 @@ func TestNaNIsNeverHidden(t *testing.T) {
 func TestTrainRefusesABadBatch(t *testing.T) {
 	net := build(t, shortShape, 3, 1)
 	for name, req := range map[string]sdk.TrainRequest{
-		"no windows":       noise(shortShape, 0, 3, 0),
-		"another shape":    noise(paperShape, 2, 3, 0),
-		"an unknown class": noise(shortShape, 2, 9, 0),
+		"no windows":       nntest.Noise(shortShape, 0, 3, 0),
+		"another shape":    nntest.Noise(paperShape, 2, 3, 0),
+		"an unknown class": nntest.Noise(shortShape, 2, 9, 0),
 	} {
 		if _, err := net.Train(t.Context(), req); err == nil {
 			t.Errorf("%s: no error", name)

@@ -1,4 +1,4 @@
-package papercnn
+package nntest
 
 import (
 	"encoding/binary"
@@ -13,33 +13,36 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// TestAgreesWithPyTorch repeats the run of testdata/pytorch.py on each kernel path.
-func TestAgreesWithPyTorch(t *testing.T) {
-	fixture, err := os.ReadFile("testdata/pytorch.safetensors")
+// AgreesWithPyTorch repeats a run of pytorch.py on each kernel path, and compares all that its fixture
+// holds. req must have the seed 1.
+func AgreesWithPyTorch(t *testing.T, fixture string, plugin sdk.Plugin, req sdk.ModelRequest) {
+	content, err := os.ReadFile(fixture)
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := tensors(t, fixture)
-	shape, rows := sdk.Shape{107, 4, 1}, []int{6, 6, 6, 6, 1, 6, 6, 5, 6, 6}
+	want, classes, rows := tensors(t, content), len(req.Head.Classes), []int{6, 6, 6, 6, 1, 6, 6, 5, 6, 6}
+	if len(want["losses"]) != len(rows) {
+		t.Fatalf("%s has %d losses", fixture, len(want["losses"]))
+	}
 
 	for _, set := range kernel.Supported() {
 		t.Run(set.Name, func(t *testing.T) {
 			t.Setenv(kernel.PathVariable, set.Name)
-			net := build(t, shape, 12, 1)
+			net := Build(t, plugin, req)
 			if path := net.Describe().KernelPath; path != set.Name {
 				t.Fatalf("the kernel path is %s", path)
 			}
 			got := map[string][]float32{}
 			for step, n := range rows {
-				got["losses"] = append(got["losses"], float32(train(t, net, noise(shape, n, 12, step))))
+				got["losses"] = append(got["losses"], float32(Train(t, net, Noise(req.Input, n, classes, step))))
 				if step == 0 {
-					addFirstGradients(got, tensors(t, save(t, net)))
+					addFirstGradients(got, tensors(t, Save(t, net)))
 				}
 			}
-			for name, values := range tensors(t, save(t, net)) {
+			for name, values := range tensors(t, Save(t, net)) {
 				got["trained/"+name] = values
 			}
-			got["logits"] = predict(t, net, noise(shape, 6, 12, len(rows)).Batch, 12)
+			got["logits"] = Predict(t, net, Noise(req.Input, 6, classes, len(rows)).Batch, classes)
 
 			for name := range want {
 				if e := relativeError(got[name], want[name]); !(e < 1e-4) {
