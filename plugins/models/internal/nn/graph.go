@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"hash"
 	"hash/fnv"
+	"runtime"
 	"slices"
 
 	"github.com/chewxy/hm"
@@ -43,7 +44,11 @@ func newGraph(p *pass, inputSize int, layers []layer) (*graph, error) {
 	if _, err := gorgonia.Backpropagate(gorgonia.Nodes{x}, gorgonia.Nodes{shares}, trained); err != nil {
 		return nil, err
 	}
-	return &graph{gorgonia.NewTapeMachine(g), input, x}, nil
+	machine := gorgonia.NewTapeMachine(g)
+	// Its finaliser frees nothing on a CPU, and would keep the layers from ever being collected, since
+	// the machine can be reached from them.
+	runtime.SetFinalizer(machine, nil)
+	return &graph{machine, input, x}, nil
 }
 
 // run returns the batch's mean loss, and leaves the gradients in the parameters.
