@@ -4,7 +4,7 @@
 	name?: string & =~#"^[^./\\][^/\\]*$"#
 
 	// Names every random draw: the simulated data, the split, the windows and the training.
-	seed: *1 | int & >=0 & <=9007199254740991
+	seed: *1 | #Seed
 
 	// Where the recordings come from.
 	source!: #Plugin
@@ -49,7 +49,47 @@
 
 		// Windows in each optimiser step.
 		batch: *256 | int & >=1 & <=65536
+
+		// Whether each epoch takes the windows in a new order. If not, all take one random order.
+		shuffle: *true | bool
+
+		// Whether to stop when the validation loss has not fallen for `patience` epochs, and to keep
+		// the weights of the epoch at which it was least.
+		earlyStopping: *false | bool
+		patience:      *6 | int & >=1
+
+		// Names the draws of training and of a search, in place of `seed`, which then names only the data's.
+		seed?: #Seed
 	}
+
+	// Runs the experiment once for each combination of values.
+	sweep?: #Sweep
+
+	// Picks values for fields of features, model and train, by the validation loss.
+	search?: {
+		// "hyperband" gives trials up to train.epochs each, and drops the worst as it goes.
+		// "random" trains every trial to the end.
+		method: *"hyperband" | "random"
+
+		// Hyperband keeps one trial in eta at each rung.
+		eta: *3 | int & >=2
+
+		// The number of trials of a random search. The default spends as many epochs as Hyperband would.
+		trials?: int & >=1 & <=100000
+
+		// For each field, one of:
+		//   [a, b, c]                     choices
+		//   {min: 16, max: 160, step: 16} a grid; whole numbers need no step
+		//   {min: 1e-5, max: 1e-2, scale: "log"}  any number between, on a "log" or "linear" scale
+		//   {count: ..., each: {...}}     a list of drawn length, whose items are each drawn anew
+		space!: {...}
+	}
+
+	// Further runs to hold the main one against. Each is the main run, or a search's winner, with changes.
+	controls?: [...#Case & {name!: _}]
+
+	// Further data sets on which each trained model is scored. They may change only `source`.
+	tests?: #Variation
 
 	// Prints a paper's figures beside ours, if the recordings are the whole of that paper's data.
 	published?: "paper1-protocol" | "paper1-transmitter" | "paper1-joint"
@@ -59,4 +99,30 @@
 	// The plugin's name, as `rf-exp plugin list` gives it.
 	use!: string
 	...
+}
+
+#Seed: int & >=0 & <=9000000000000000
+
+// A change to a spec, as `set: train: batch: 64` or `set: "features[0].method": "none"`.
+// Other fields keep their values, but a list, or a struct with `use`, replaces what is there.
+#Case: {
+	name?: string & !=""
+	set!: {...}
+}
+
+// Every case of `list`, with every combination of the values in `grid`.
+#Variation: {
+	// A list of values for each field, as `source: snrDB: [0, 10]` or `"features[0].streams": [1, 3]`.
+	grid?: {...}
+	list?: [#Case, ...#Case]
+}
+
+#Sweep: {
+	#Variation
+
+	// How often each point runs, with the training seed counting up.
+	repeats: *1 | int & >=1 & <=10000
+
+	// Whether repeats also draw new data and a new split, by counting `seed` up.
+	redraw: *false | bool
 }

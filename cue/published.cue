@@ -11,7 +11,7 @@ _paper1: {
 		split: {by: "window", validation: 0.04, test: 0.2}
 		features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]
 		model: {use: "paper-cnn", optimizer: "adam", rate: 0.001}
-		train: {epochs: 100, batch: 256}
+		train: {epochs: 100, batch: 256, shuffle: true, earlyStopping: false, patience: 6}
 	}
 	deviations: [
 		"The paper names no scaling. Its code z-scores each recording's windows together, test windows included; we scale each window to unit RMS.",

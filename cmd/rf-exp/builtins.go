@@ -7,6 +7,8 @@ import (
 	"rf-exp.example/rf-exp.git/plugins/features/iqmagphase"
 	"rf-exp.example/rf-exp.git/plugins/features/multistream"
 	"rf-exp.example/rf-exp.git/plugins/features/normalize"
+	"rf-exp.example/rf-exp.git/plugins/models/baselinecnn"
+	"rf-exp.example/rf-exp.git/plugins/models/hypercnn"
 	"rf-exp.example/rf-exp.git/plugins/models/papercnn"
 	"rf-exp.example/rf-exp.git/plugins/sources/files"
 	"rf-exp.example/rf-exp.git/plugins/sources/powder"
@@ -18,7 +20,7 @@ import (
 var builtins = []sdk.Plugin{
 	files.Plugin, powder.Plugin, simulation.Plugin,
 	iqmagphase.Plugin, multistream.Plugin, normalize.Plugin,
-	papercnn.Plugin,
+	baselinecnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
 	tasks.Joint, tasks.Protocol, tasks.Transmitter,
 }
 

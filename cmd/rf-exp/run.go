@@ -2,9 +2,9 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -18,20 +18,28 @@ func newRunCommand() *cobra.Command {
 		Short: "Run or resume an experiment, and print its tables",
 		Long: `Run checks the spec, trains, scores the test set, and prints the tables. Progress goes to standard error.
 
-Each epoch is checkpointed in the cache, so the same command resumes. RF_EXP_CACHE moves the cache.`,
+Each epoch is checkpointed in the cache, so the same command resumes, and an edited study
+does only what is missing. RF_EXP_CACHE moves the cache.`,
 		Example: `  rf-exp run experiments/joint.cue
   rf-exp run experiments/joint.cue -t data=GlobecomPOWDER
-  rf-exp run experiments/joint.cue --set split.by=recording --set train.epochs=20 --out results/longer`,
+  rf-exp run experiments/joint.cue --set split.by=recording --set train.epochs=20 --out results/longer
+  rf-exp run experiments/hyperband.cue --jobs 2`,
 		Annotations: map[string]string{afterInterrupt: "; run the same command to resume"},
 	}
 	out := cmd.Flags().String("out", "", "write the results to `DIR` (default results/<name>)")
+	jobs := cmd.Flags().Int("jobs", 1, "train up to `N` sweep points or trials at once, each on its share of the cores")
+	cmd.PreRunE = func(*cobra.Command, []string) error {
+		if *jobs < 1 {
+			return errors.New("--jobs takes 1 or more")
+		}
+		return nil
+	}
 	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
-		plan, err := runner.Plan(cmd.Context(), document)
+		plan, err := runner.Plan(cmd.Context(), document, *jobs)
 		if err != nil {
 			return err
 		}
-		name := cmp.Or(plan.Spec.Name, strings.TrimSuffix(filepath.Base(document.File), filepath.Ext(document.File)))
-		tables, err := runner.Run(cmd.Context(), plan, cmp.Or(*out, filepath.Join("results", name)))
+		tables, err := plan.Run(cmd.Context(), cmp.Or(*out, filepath.Join("results", plan.Name)))
 		fmt.Fprint(cmd.OutOrStdout(), tables)
 		return err
 	})

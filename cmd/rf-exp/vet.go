@@ -6,25 +6,24 @@ import (
 	"github.com/spf13/cobra"
 
 	"rf-exp.example/rf-exp.git/core/execute"
-	"rf-exp.example/rf-exp.git/core/report"
 	"rf-exp.example/rf-exp.git/core/spec"
 )
 
 func newVetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vet SPEC",
-		Short: "Check a spec, and print its shapes and parameter counts",
+		Short: "Check a spec, and print its shapes, its number of runs, and the time and disk to expect",
 		Example: `  rf-exp vet experiments/joint.cue
   rf-exp vet experiments/joint.cue -t data=GlobecomPOWDER --samples`,
 	}
 	samples := cmd.Flags().Bool("samples", false, "also read the recordings, as a first run does")
 	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
-		plan, err := runner.Plan(cmd.Context(), document)
+		plan, err := runner.Plan(cmd.Context(), document, 1)
 		if err == nil && *samples {
-			_, err = runner.ReadData(cmd.Context(), plan)
+			err = plan.ReadData(cmd.Context())
 		}
 		if err == nil {
-			_, err = fmt.Fprint(cmd.OutOrStdout(), report.Join(plan.Tables()))
+			_, err = fmt.Fprint(cmd.OutOrStdout(), plan.Outline().Table())
 		}
 		return err
 	})

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/internal/dsp"
@@ -44,14 +45,19 @@ type Data struct {
 	Head       sdk.Head
 	Views      []sdk.View
 	// Shape is that of a window as it is read.
-	Shape   sdk.Shape
-	Windows [parts][]Window
+	Shape sdk.Shape
 	// Split names the split, for the head of a table.
 	Split string
 	// Notes tell what a reader of the results should know about the windows.
 	Notes []string
 
-	sides  []sides // by recording
+	spec   *spec.Spec
+	pools  []pool
+	quotas quotas
+	// windows are placed on first use, since a plan needs only their counts.
+	placing sync.Once
+	windows [parts][]Window
+
 	rateHz float64
 	// resamplers has an entry for each rate that is not near enough to rateHz.
 	resamplers map[float64]*dsp.Resampler
@@ -83,7 +89,11 @@ func stretches(recordings []sdk.Recording) []stretch {
 			segments = []sdk.Segment{{Samples: r.Samples}}
 		}
 		for _, s := range segments {
-			all = append(all, stretch{recording: int32(i), start: s.Start, samples: s.Samples, labels: r.Labels.With(s.Labels)})
+			labels := r.Labels
+			if len(s.Labels) > 0 {
+				labels = labels.With(s.Labels)
+			}
+			all = append(all, stretch{recording: int32(i), start: s.Start, samples: s.Samples, labels: labels})
 		}
 	}
 	return all
@@ -91,23 +101,25 @@ func stretches(recordings []sdk.Recording) []stretch {
 
 // New cuts and splits recordings, whose [Items] a task has classified.
 func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (*Data, error) {
-	d := &Data{Recordings: recordings, Head: classes.Head, Views: classes.Views, Split: splitName(s.Split)}
+	d := &Data{Recordings: recordings, Head: classes.Head, Views: classes.Views, Split: splitName(s.Split), spec: s}
 	if len(d.Head.Classes) < 2 {
 		return nil, sdk.ConfigErrorf("task", "the recordings have only the class %q, and a model needs two or more; add recordings, or choose another task", d.Head.Classes[0])
 	}
 	if err := d.setShape(s.Windows); err != nil {
 		return nil, err
 	}
-	usable, err := d.usableStretches(classes.Targets)
-	if err != nil {
+	usable := d.usableStretches(classes.Targets)
+	if class, ok := d.absentClass(usable); ok {
+		return nil, sdk.ConfigErrorf("windows.length", "no recording of class %q is long enough for a window of %d samples; shorten the window", class, d.Shape[0])
+	}
+	var err error
+	if d.pools, err = (splitter{Data: d, Split: s.Split, seed: s.Seed}).divide(usable); err != nil {
 		return nil, err
 	}
-	pools, err := splitter{Data: d, Split: s.Split, seed: s.Seed}.divide(usable)
-	if err != nil {
-		return nil, err
+	if slices.ContainsFunc(d.sides(), func(s sides) bool { return s.has(Train) && s.has(Test) }) {
+		d.Notes = append(d.Notes, "The test windows come from recordings that were also trained on, so the scores may not hold for new recordings.")
 	}
-	d.recordSides(pools)
-	return d, d.cutWindows(s, pools)
+	return d, d.countWindows()
 }
 
 func (d *Data) setShape(windows spec.Windows) error {
@@ -155,7 +167,7 @@ func (d *Data) windowRate(recording int32) float64 {
 // TrainingRates lists, for each class, the sample rates of its training windows, sorted.
 func (d *Data) TrainingRates() [][]float64 {
 	rates := make([][]float64, len(d.Head.Classes))
-	for _, w := range d.Windows[Train] {
+	for _, w := range d.Windows(Train) {
 		rateHz := d.windowRate(w.Recording)
 		if at, found := slices.BinarySearch(rates[w.Class], rateHz); !found {
 			rates[w.Class] = slices.Insert(rates[w.Class], at, rateHz)
@@ -164,8 +176,8 @@ func (d *Data) TrainingRates() [][]float64 {
 	return rates
 }
 
-// usableStretches returns the stretches that can hold a window. Every class must have one.
-func (d *Data) usableStretches(targets []int32) ([]stretch, error) {
+// usableStretches returns the stretches that can hold a window.
+func (d *Data) usableStretches(targets []int32) []stretch {
 	var usable []stretch
 	var short []string
 	for i, s := range stretches(d.Recordings) {
@@ -176,13 +188,10 @@ func (d *Data) usableStretches(targets []int32) ([]stretch, error) {
 			short = append(short, d.Recordings[s.recording].Name)
 		}
 	}
-	if class, ok := d.absentClass(usable); ok {
-		return nil, sdk.ConfigErrorf("windows.length", "no recording of class %q is long enough for a window of %d samples; shorten the window", class, d.Shape[0])
-	}
 	if len(short) > 0 {
 		d.Notes = append(d.Notes, fmt.Sprintf("Left out, as shorter than a window: all or part of %s.", words.Few(slices.Compact(short))))
 	}
-	return usable, nil
+	return usable
 }
 
 // byClass groups stretches by class index.

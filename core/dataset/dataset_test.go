@@ -43,6 +43,7 @@ func mustSplit(t *testing.T, s *spec.Spec, recordings []sdk.Recording, task sdk.
 	if err != nil {
 		t.Fatalf("%+v %+v: %v", s.Windows, s.Split, err)
 	}
+	d.Windows(Train)
 	return d
 }
 
@@ -75,7 +76,7 @@ func checkSamplesApart(t *testing.T, d *Data) {
 		owners[i] = make([]byte, r.Samples)
 	}
 	overlaps, seen := false, map[Window]bool{}
-	for part, windows := range d.Windows {
+	for part, windows := range d.windows {
 		for _, w := range windows {
 			samples := owners[w.Recording][w.Offset:][:d.span(w.Recording)]
 			for i, owner := range samples {
@@ -95,7 +96,7 @@ func checkSamplesApart(t *testing.T, d *Data) {
 
 func checkBalance(t *testing.T, s *spec.Spec, d *Data) {
 	total := 0
-	for part, windows := range d.Windows {
+	for part, windows := range d.windows {
 		counts := make([]int, len(d.Head.Classes))
 		for _, w := range windows {
 			if counts[w.Class]++; d.Recordings[w.Recording].Labels["class"] != fmt.Sprint(w.Class) {
@@ -106,14 +107,14 @@ func checkBalance(t *testing.T, s *spec.Spec, d *Data) {
 			t.Errorf("part %d is out of balance: %v", part, counts)
 		}
 	}
-	if s.Windows.Count != 0 && total != s.Windows.Count || math.Abs(float64(len(d.Windows[Test]))-s.Split.Test*float64(total)) > 0.5 {
-		t.Errorf("%d windows, of which %d test", total, len(d.Windows[Test]))
+	if s.Windows.Count != 0 && total != s.Windows.Count || math.Abs(float64(len(d.windows[Test]))-s.Split.Test*float64(total)) > 0.5 {
+		t.Errorf("%d windows, of which %d test", total, len(d.windows[Test]))
 	}
 }
 
 func checkGroupsApart(t *testing.T, s *spec.Spec, d *Data) {
 	partOf := map[string]int{}
-	for part, windows := range d.Windows {
+	for part, windows := range d.windows {
 		for _, w := range windows {
 			r := d.Recordings[w.Recording]
 			if s.Split.HoldOut != nil && (r.Labels["day"] == "2") != (Part(part) == Test) {
@@ -138,7 +139,7 @@ func TestCountsAreSharesOfTheWhole(t *testing.T) {
 		{32000, 8000, 10000}: {HoldOut: sdk.Labels{"day": "2"}, Validation: 0.2},
 	} {
 		d := mustSplit(t, newSpec(50000, split), recordings, task)
-		if got := [parts]int{len(d.Windows[Train]), len(d.Windows[Validation]), len(d.Windows[Test])}; got != want {
+		if got := [parts]int{len(d.windows[Train]), len(d.windows[Validation]), len(d.windows[Test])}; got != want {
 			t.Errorf("%s: got %v, want %v", d.Split, got, want)
 		}
 	}
@@ -149,7 +150,7 @@ func TestRecordingsAreStratifiedByClass(t *testing.T) {
 	d := mustSplit(t, newSpec(0, spec.Split{Validation: 0.1}), recordings, task)
 	for part, want := range []int{7, 1, 2} {
 		used := map[int32]map[int32]bool{}
-		for _, w := range d.Windows[part] {
+		for _, w := range d.windows[part] {
 			if used[w.Class] == nil {
 				used[w.Class] = map[int32]bool{}
 			}
@@ -167,10 +168,10 @@ func TestTimeRunsFromTrainingToTest(t *testing.T) {
 	recordings, task := study(2, 1, each(10_000))
 	d := mustSplit(t, newSpec(0, spec.Split{By: "time", Validation: 0.1}), recordings, task)
 	for part, bounds := range [][2]int64{{0, 7000}, {7000, 8000}, {8000, 10000}} {
-		if want := int(bounds[1]-bounds[0]) / 100 * 2; len(d.Windows[part]) != want {
-			t.Errorf("part %d has %d windows, want all %d that fit", part, len(d.Windows[part]), want)
+		if want := int(bounds[1]-bounds[0]) / 100 * 2; len(d.windows[part]) != want {
+			t.Errorf("part %d has %d windows, want all %d that fit", part, len(d.windows[part]), want)
 		}
-		if slices.ContainsFunc(d.Windows[part], func(w Window) bool { return w.Offset < bounds[0] || w.Offset+100 > bounds[1] }) {
+		if slices.ContainsFunc(d.windows[part], func(w Window) bool { return w.Offset < bounds[0] || w.Offset+100 > bounds[1] }) {
 			t.Errorf("part %d has a window outside %v", part, bounds)
 		}
 	}
@@ -181,7 +182,7 @@ func TestNoWindowCrossesASegment(t *testing.T) {
 	recordings[0].Segments = []sdk.Segment{{Start: 50, Samples: 950}, {Start: 1000, Samples: 99}, {Start: 5000, Samples: 1234}}
 	task.Targets = []int32{0, 0, 0, 1}
 	d := mustSplit(t, newSpec(0, spec.Split{By: "window"}), recordings, task)
-	for _, w := range slices.Concat(d.Windows[:]...) {
+	for _, w := range slices.Concat(d.windows[:]...) {
 		if w.Recording == 0 && (w.Offset < 50 || w.Offset > 900) && (w.Offset < 5000 || w.Offset > 6134) {
 			t.Errorf("window %+v lies in no segment", w)
 		}
@@ -196,11 +197,11 @@ func TestTheSeedDecidesTheWindows(t *testing.T) {
 	s := newSpec(300, spec.Split{})
 	first, again := mustSplit(t, s, recordings, task), mustSplit(t, s, recordings, task)
 	s.Seed++
-	if other := mustSplit(t, s, recordings, task); !reflect.DeepEqual(first.Windows, again.Windows) || reflect.DeepEqual(first.Windows, other.Windows) {
+	if other := mustSplit(t, s, recordings, task); !reflect.DeepEqual(first.windows, again.windows) || reflect.DeepEqual(first.windows, other.windows) {
 		t.Error("one seed must give one split, and another seed another")
 	}
 	epoch := first.Shuffled(1, 1)
-	if slices.Equal(epoch, first.Shuffled(1, 0)) || len(epoch) != 240 || slices.ContainsFunc(first.Windows[Train], func(w Window) bool { return !slices.Contains(epoch, w) }) {
+	if slices.Equal(epoch, first.Shuffled(1, 0)) || len(epoch) != 240 || slices.ContainsFunc(first.Windows(Train), func(w Window) bool { return !slices.Contains(epoch, w) }) {
 		t.Error("each epoch must visit every training window once, in a new order")
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"runtime/debug"
 	"slices"
 
@@ -16,11 +17,13 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// Samples is an opened source. It maps plain files, and asks the plugin for all other samples.
+// Samples reads recordings. It maps plain files, and asks the source for all other samples.
 // It serves one goroutine at a time.
 type Samples struct {
-	*host.Source
-	files []mappedFile
+	Recordings []sdk.Recording
+	// Source is nil if the recordings are files that were described before.
+	Source *host.Source
+	files  []mappedFile
 }
 
 type mappedFile struct {
@@ -34,7 +37,7 @@ func Open(ctx context.Context, h *host.Host, source spec.Plugin, seed uint64) (*
 	if err != nil {
 		return nil, err
 	}
-	s := &Samples{Source: opened, files: make([]mappedFile, len(opened.Recordings))}
+	s := &Samples{Recordings: opened.Recordings, Source: opened}
 	if err := s.check(); err != nil {
 		opened.Release()
 		return nil, fmt.Errorf("%s: %w", opened.Entry(), err)
@@ -42,10 +45,25 @@ func Open(ctx context.Context, h *host.Host, source spec.Plugin, seed uint64) (*
 	return s, nil
 }
 
+// Open opens the data set's recordings for reading. Close them when done.
+func (d *Data) Open(ctx context.Context, h *host.Host) (*Samples, error) {
+	if files := (&Samples{Recordings: d.Recordings}); !files.served() {
+		return files, files.check()
+	}
+	s, err := Open(ctx, h, d.spec.Source, d.spec.Seed)
+	if err == nil && !reflect.DeepEqual(s.Recordings, d.Recordings) {
+		s.Close()
+		return nil, fmt.Errorf("%s gives other recordings than it did at the start; run again", s.Source.Entry())
+	}
+	return s, err
+}
+
+// check also readies the files.
 func (s *Samples) check() (err error) {
 	if len(s.Recordings) == 0 {
 		return errors.New("it gave no recording")
 	}
+	s.files = make([]mappedFile, len(s.Recordings))
 	names := map[string]bool{}
 	for i, r := range s.Recordings {
 		end := int64(0)
@@ -80,7 +98,9 @@ func (s *Samples) Close() {
 	for i := range s.files {
 		s.unmap(i)
 	}
-	s.Release()
+	if s.Source != nil {
+		s.Source.Release()
+	}
 }
 
 func (s *Samples) unmap(recording int) {

@@ -6,7 +6,6 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 	"rf-exp.example/rf-exp.git/sdk/random"
@@ -41,8 +40,9 @@ func (q quotas) from(p pool, class int) int {
 	return sum
 }
 
-// cutWindows fills d.Windows.
-func (d *Data) cutWindows(s *spec.Spec, pools []pool) error {
+// countWindows decides how many windows each part has of each class, and checks that they fit.
+func (d *Data) countWindows() error {
+	s, pools := d.spec, d.pools
 	share, classes := shares(s.Split), len(d.Head.Classes)
 	most := d.mostWindows(pools, share)
 	count := cmp.Or(s.Windows.Count, most)
@@ -53,10 +53,9 @@ func (d *Data) cutWindows(s *spec.Spec, pools []pool) error {
 				words.Count(count, "window"), d.Head.Classes[class], part.Phase(), int(math.Ceil(float64(classes)/leastShare(share))))
 		}
 	}
-	for i, p := range pools {
+	for _, p := range pools {
 		for class, its := range d.byClass(p.stretches) {
-			n := q.from(p, class)
-			squeeze := squeezeFor(its, n)
+			squeeze := squeezeFor(its, q.from(p, class))
 			// Windows that go to different parts must not overlap.
 			if squeeze < 0 || squeeze > 0 && len(p.parts) > 1 {
 				return sdk.ConfigErrorf("windows.count", "class %q is too short for %s; use %d or fewer, or shorten the window",
@@ -65,17 +64,41 @@ func (d *Data) cutWindows(s *spec.Spec, pools []pool) error {
 			if squeeze > 0 && !slices.Contains(d.Notes, overlapNote) {
 				d.Notes = append(d.Notes, overlapNote)
 			}
-			windows := place(its, n, squeeze, random.New(s.Seed, "windows", i, class))
+		}
+	}
+	d.quotas = q
+	return nil
+}
+
+// Count is the number of a part's windows.
+func (d *Data) Count(part Part) int {
+	sum := 0
+	for _, n := range d.quotas[part] {
+		sum += n
+	}
+	return sum
+}
+
+// Windows returns a part's windows, in one random order. The caller must not change them.
+func (d *Data) Windows(part Part) []Window {
+	d.placing.Do(d.placeWindows)
+	return d.windows[part]
+}
+
+func (d *Data) placeWindows() {
+	for _, p := range d.pools {
+		for class, its := range d.byClass(p.stretches) {
+			n := d.quotas.from(p, class)
+			windows := place(its, n, squeezeFor(its, n), random.New(d.spec.Seed, "windows", int(p.parts[0]), class))
 			for _, part := range p.parts {
-				d.Windows[part] = append(d.Windows[part], windows[:q[part][class]]...)
-				windows = windows[q[part][class]:]
+				d.windows[part] = append(d.windows[part], windows[:d.quotas[part][class]]...)
+				windows = windows[d.quotas[part][class]:]
 			}
 		}
 	}
-	for part, windows := range d.Windows {
-		shuffle(windows, random.New(s.Seed, "order", part))
+	for part, windows := range d.windows {
+		shuffle(windows, random.New(d.spec.Seed, "order", part))
 	}
-	return nil
 }
 
 func leastShare(share [parts]float64) float64 {
@@ -172,7 +195,7 @@ func shuffle[T any](items []T, draw *rand.Rand) {
 
 // Shuffled returns the training windows in the order that a seed gives for an epoch.
 func (d *Data) Shuffled(seed uint64, epoch int) []Window {
-	windows := slices.Clone(d.Windows[Train])
+	windows := slices.Clone(d.Windows(Train))
 	shuffle(windows, random.New(seed, "shuffle", epoch))
 	return windows
 }

@@ -6,7 +6,6 @@ import (
 	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,20 +14,26 @@ import (
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// data is a spec's split data set, and what identifies it.
-type data struct {
-	*dataset.Data
-	spec *spec.Spec
-	// collection and missing are the source's word on which published data set this is.
-	collection string
-	missing    []string
-	plugins    []plugin
+// corpus is what a source and a task make of a spec: recordings, and their classes.
+type corpus struct {
+	sdk.Collection
+	classes sdk.Classification
+	spec    *spec.Spec
+	plugins []plugin
 
-	// hashes and digest are set by identify.
+	// hashes, one for each recording, and digest are set by identify.
 	hashes []string
 	digest string
+}
+
+// data is a corpus, split and cut into windows.
+type data struct {
+	*dataset.Data
+	corpus *corpus
+	spec   *spec.Spec
 }
 
 // plugin is a plugin that took part in a run.
@@ -49,91 +54,102 @@ func (r *Runner) openSamples(ctx context.Context, s *spec.Spec) (*dataset.Sample
 	return samples, s.Blame("source", err)
 }
 
-// planData asks the source and the task, and splits. It reads no samples.
-func (r *Runner) planData(ctx context.Context, s *spec.Spec) (*data, error) {
-	samples, err := r.openSamples(ctx, s)
+// corpusOf asks the source and the task, once for all the runs that share them. It reads no samples.
+func (p *Plan) corpusOf(ctx context.Context, s *spec.Spec) (*corpus, error) {
+	key := spec.Show([]any{s.Resolved["source"], s.Resolved["task"], s.Seed})
+	if known := p.corpora[key]; known != nil {
+		return known, nil
+	}
+	samples, err := p.openSamples(ctx, s)
 	if err != nil {
 		return nil, err
 	}
 	defer samples.Close()
-	if len(samples.Missing) > 0 {
-		r.Progress.Printf("This is not the whole of %s: %s.", samples.Name, strings.Join(samples.Missing, "; "))
+	source := samples.Source
+	if len(source.Missing) > 0 {
+		p.Progress.Printf("This is not the whole of %s: %s.", source.Name, strings.Join(source.Missing, "; "))
 	}
-	task, err := r.Host.Classify(ctx, s.Task.Use, dataset.Items(samples.Recordings))
+	task, err := p.Host.Classify(ctx, s.Task.Use, dataset.Items(source.Recordings))
 	if err != nil {
 		return nil, s.Blame("task", err)
 	}
-	split, err := dataset.New(s, samples.Recordings, task.Classification)
+	p.corpora[key] = &corpus{Collection: source.Collection, classes: task.Classification, spec: s, plugins: []plugin{pluginOf(source), pluginOf(task)}}
+	return p.corpora[key], nil
+}
+
+// dataOf splits a spec's corpus, once for all the runs that share the split.
+func (p *Plan) dataOf(ctx context.Context, s *spec.Spec) (*data, error) {
+	c, err := p.corpusOf(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, known := range p.datasets {
+		if known.corpus == c && known.spec.Windows == s.Windows && spec.Show(known.spec.Split) == spec.Show(s.Split) {
+			return known, nil
+		}
+	}
+	split, err := dataset.New(s, c.Recordings, c.classes)
 	if err != nil {
 		return nil, s.Blame("", err)
 	}
-	return &data{Data: split, spec: s, collection: samples.Name, missing: samples.Missing, plugins: []plugin{pluginOf(samples), pluginOf(task)}}, nil
+	d := &data{Data: split, corpus: c, spec: s}
+	p.datasets = append(p.datasets, d)
+	return d, nil
 }
 
-// identify hashes the recordings' files, and refuses copies that would leak across the split.
-func (r *Runner) identify(ctx context.Context, cache *store.Cache, d *data) error {
-	d.hashes = make([]string, len(d.Recordings))
+// identify hashes a corpus's files.
+func (r *Runner) identify(ctx context.Context, cache *store.Cache, c *corpus) error {
+	c.hashes = make([]string, len(c.Recordings))
+	if c.Recordings[0].Path == "" {
+		// The samples that a plugin serves follow from its configuration and the seed.
+		c.digest = store.Digest(c.Recordings, c.spec.Portable["source"], c.spec.Seed)
+		return nil
+	}
 	var total int64
-	for _, recording := range d.Recordings {
-		total += recording.Samples
+	portable := slices.Clone(c.Recordings)
+	for i := range portable {
+		total, portable[i].Path = total+portable[i].Samples, ""
 	}
 	task := r.Progress.Start("hashing the recordings", total)
 	defer task.End()
-	var counting sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	portable := slices.Clone(d.Recordings)
-	for i, recording := range d.Recordings {
-		if portable[i].Path = ""; recording.Path == "" {
-			continue
-		}
+	for i, recording := range c.Recordings {
 		group.Go(func() (err error) {
-			if d.hashes[i], err = cache.HashFile(ctx, recording.Path); err == nil {
-				counting.Lock()
-				defer counting.Unlock()
-				task.Add(recording.Samples)
-			}
+			c.hashes[i], err = cache.HashFile(ctx, recording.Path)
+			task.Add(recording.Samples)
 			return err
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	err := group.Wait()
+	c.digest = store.Digest(portable, c.hashes)
+	return err
+}
+
+func (c *corpus) provenance() []results.Recording {
+	recordings := make([]results.Recording, len(c.Recordings))
+	for i, r := range c.Recordings {
+		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: c.hashes[i], Samples: r.Samples, Labels: r.Labels}
 	}
-	// The samples that a plugin serves have no hash, and follow from its configuration and the seed.
-	var origin any
-	if d.Recordings[0].Path == "" {
-		origin = []any{d.spec.Portable["source"], d.spec.Seed}
-	}
-	d.digest = store.Digest(portable, d.hashes, origin)
-	return d.spec.Blame("", d.CheckCopies(d.hashes))
+	return recordings
 }
 
 func (d *data) windowCounts() results.Windows {
-	return results.Windows{Train: len(d.Windows[dataset.Train]), Validation: len(d.Windows[dataset.Validation]), Test: len(d.Windows[dataset.Test])}
-}
-
-func (d *data) provenance() []results.Recording {
-	recordings := make([]results.Recording, len(d.Recordings))
-	for i, r := range d.Recordings {
-		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: d.hashes[i], Samples: r.Samples, Labels: r.Labels}
-	}
-	return recordings
+	return results.Windows{Train: d.Count(dataset.Train), Validation: d.Count(dataset.Validation), Test: d.Count(dataset.Test)}
 }
 
 // published returns the paper's figures that s names, or else a note on why they do not apply.
 func (d *data) published(s *spec.Spec) (*spec.Paper, []string, error) {
 	paper, err := s.Paper()
-	var reason string
+	reason := strings.Join(d.corpus.Missing, "; ")
 	switch {
 	case paper == nil:
 		return nil, nil, err
 	case d.Simulated():
 		reason = "these recordings are simulated"
-	case d.collection != paper.Collection:
+	case d.corpus.Name != paper.Collection:
 		reason = "these recordings are not from the source for it"
-	case len(d.missing) > 0:
-		reason = strings.Join(d.missing, "; ")
-	default:
+	case reason == "":
 		return paper, nil, nil
 	}
 	return nil, []string{fmt.Sprintf("The published figures are left out, as they are for the whole of %s: %s.", paper.Collection, reason)}, nil

@@ -2,61 +2,192 @@ package execute
 
 import (
 	"context"
+	"maps"
+	"runtime"
 	"slices"
 
-	"rf-exp.example/rf-exp.git/core/report"
+	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// Plan is a spec that its plugins have accepted.
+// Plan is a study that its plugins have accepted.
 type Plan struct {
-	Spec    *spec.Spec
+	*Runner
+	// Name names the study's output folder.
+	Name string
+
+	jobs     int
+	points   []*point
+	corpora  map[string]*corpus
+	datasets []*data
+	// cache is set by ReadData.
+	cache *store.Cache
+}
+
+// point is one point and repeat of a sweep: its search if it has one, its main run, and its controls.
+type point struct {
+	spec   *spec.Spec
+	search *searchPlan
+	// runs holds the main run, then the controls. Under a search their specs stand in for the winner's.
+	runs []*run
+}
+
+// run is one model to train and score.
+type run struct {
+	place results.Place
+	// changes turn the point's main run into this one.
+	changes []spec.Change
+	spec    *spec.Spec
 	data    *data
-	outline report.Outline
+	outline outline
+	tests   []furtherTest
 }
 
-// Plan checks all that can be checked without reading samples.
-func (r *Runner) Plan(ctx context.Context, document *spec.Document) (*Plan, error) {
-	s, err := r.Checker.Check(document)
+// furtherTest is a data set, other than its own, that a run is scored on.
+type furtherTest struct {
+	*data
+	settings spec.Tree
+}
+
+// Plan checks all that can be checked without reading samples. Up to jobs models will train at once.
+func (r *Runner) Plan(ctx context.Context, document *spec.Document, jobs int) (*Plan, error) {
+	points, err := r.Checker.Points(document)
 	if err != nil {
 		return nil, err
 	}
-	d, err := r.planData(ctx, s)
+	first := points[0].Spec
+	if controls, _ := first.Controls(); len(points) == 1 && first.Search == nil && len(controls) == 0 {
+		jobs = 1
+	}
+	if jobs > 1 {
+		r.Host.Threads = max(1, runtime.GOMAXPROCS(0)/jobs)
+	}
+	p := &Plan{Runner: r, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}
+	for _, at := range points {
+		planned, err := p.planPoint(ctx, at)
+		if err != nil {
+			return nil, err
+		}
+		p.points = append(p.points, planned)
+	}
+	return p, nil
+}
+
+func (p *Plan) planPoint(ctx context.Context, at spec.Point) (*point, error) {
+	controls, err := at.Spec.Controls()
 	if err != nil {
 		return nil, err
 	}
-	outline, err := r.outline(ctx, s, d)
-	return &Plan{Spec: s, data: d, outline: outline}, err
+	planned, main := &point{spec: at.Spec}, at.Spec
+	if at.Spec.Search != nil {
+		if planned.search, main, err = p.planSearch(ctx, at.Spec); err != nil {
+			return nil, err
+		}
+	}
+	for _, variant := range append([]spec.Variant{{}}, controls...) {
+		r := &run{place: results.Place{Point: at.Settings, Repeat: at.Repeat, Control: variant.Name}, changes: variant.Changes(), spec: main}
+		if len(r.changes) > 0 {
+			if r.spec, err = p.Checker.CheckWith(main.Document, r.changes...); err != nil {
+				return nil, err
+			}
+		}
+		if r.data, err = p.dataOf(ctx, r.spec); err != nil {
+			return nil, err
+		}
+		if r.outline, err = p.outlineOf(ctx, r.spec, r.data); err != nil {
+			return nil, err
+		}
+		if r.tests, err = p.planTests(ctx, r); err != nil {
+			return nil, err
+		}
+		planned.runs = append(planned.runs, r)
+	}
+	return planned, nil
 }
 
-// outline builds a spec's features and model, to see that they fit.
-func (r *Runner) outline(ctx context.Context, s *spec.Spec, d *data) (report.Outline, error) {
-	pipeline, err := train.Build(ctx, r.Host, s, d.Shape, d.Head)
+func (p *Plan) planTests(ctx context.Context, r *run) ([]furtherTest, error) {
+	variants, err := r.spec.Tests()
 	if err != nil {
-		return report.Outline{}, err
+		return nil, err
+	}
+	var tests []furtherTest
+	var settings []spec.Tree
+	for _, variant := range variants {
+		s, err := p.Checker.CheckWith(r.spec.Document, variant.Changes()...)
+		if err != nil {
+			return nil, err
+		}
+		c, err := p.corpusOf(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		test := furtherTest{data: r.data, settings: variant.Settings(s)}
+		if c != r.data.corpus {
+			further, err := r.data.Further(s, c.Recordings, c.classes)
+			if err != nil {
+				return nil, s.Blame("tests", err)
+			}
+			test.data = &data{Data: further, corpus: c, spec: s}
+		}
+		tests, settings = append(tests, test), append(settings, test.settings)
+	}
+	spec.Distinguish(settings)
+	return tests, nil
+}
+
+// outline is a spec's pipeline as its plugins describe it.
+type outline struct {
+	sdk.Description
+	// stages lead from the window, through the feature steps, to the network's last layer.
+	stages []results.Layer
+}
+
+// outlineOf builds a spec's features and model, to see that they fit.
+func (p *Plan) outlineOf(ctx context.Context, s *spec.Spec, d *data) (outline, error) {
+	pipeline, err := train.Build(ctx, p.Host, s, d.Shape, d.Head)
+	if err != nil {
+		return outline{}, err
 	}
 	defer pipeline.Release()
-	stages := []sdk.Layer{{Name: "window", Output: d.Shape}}
+	o := outline{Description: pipeline.Network.Description, stages: []results.Layer{{Name: "window", Output: d.Shape}}}
 	for _, step := range pipeline.Steps {
-		stages = append(stages, sdk.Layer{Name: step.Entry().Name, Output: step.Output})
+		o.stages = append(o.stages, results.Layer{Name: step.Entry().Name, Output: step.Output})
 	}
-	return report.Outline{
-		Model: s.Model.Name, Split: d.Split, Simulated: d.Simulated(), Recordings: len(d.Recordings), Classes: d.Head.Classes,
-		Windows: d.windowCounts(), Notes: d.Notes, Stages: slices.Concat(stages, pipeline.Network.Layers),
-	}, nil
+	for _, layer := range o.Layers {
+		o.stages = append(o.stages, results.Layer{Name: layer.Name, Output: layer.Output, Parameters: layer.Parameters})
+	}
+	return o, nil
 }
 
-// Tables shows what the plan will do.
-func (p *Plan) Tables() []report.Table { return []report.Table{p.outline.Table()} }
-
-// ReadData reads the plan's recordings as a first run does, and returns the cache that it used.
-func (r *Runner) ReadData(ctx context.Context, plan *Plan) (*store.Cache, error) {
-	cache, err := store.OpenCache()
-	if err != nil {
-		return nil, err
+// ReadData hashes the recordings, and refuses copies that would leak into a test set.
+func (p *Plan) ReadData(ctx context.Context) (err error) {
+	if p.cache, err = store.OpenCache(); err != nil {
+		return err
 	}
-	return cache, r.identify(ctx, cache, plan.data)
+	for _, key := range slices.Sorted(maps.Keys(p.corpora)) {
+		if err := p.identify(ctx, p.cache, p.corpora[key]); err != nil {
+			return err
+		}
+	}
+	for _, d := range p.datasets {
+		if err := d.CheckCopies(d.corpus.hashes); err != nil {
+			return d.spec.Blame("", err)
+		}
+	}
+	for _, at := range p.points {
+		for _, r := range at.runs {
+			for _, test := range r.tests {
+				if test.data == r.data {
+					continue
+				}
+				if err := r.data.CheckFurtherCopies(r.data.corpus.hashes, test.Data, test.corpus.hashes); err != nil {
+					return test.spec.Blame("", err)
+				}
+			}
+		}
+	}
+	return nil
 }

@@ -2,48 +2,99 @@ package execute
 
 import (
 	"context"
-	"path/filepath"
-	"strconv"
+	"errors"
+	"fmt"
+	"slices"
 	"time"
 
-	"rf-exp.example/rf-exp.git/core/report"
+	"golang.org/x/sync/errgroup"
+
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/store"
+	"rf-exp.example/rf-exp.git/core/train"
 )
 
-// Run carries out a plan, stores its results in dir, and returns its tables as text.
-func (r *Runner) Run(ctx context.Context, plan *Plan, dir string) (string, error) {
-	started := time.Now().UTC()
-	cache, err := r.ReadData(ctx, plan)
-	if err != nil {
+// outcome is what came of one point. It has a place for each of the point's runs.
+type outcome struct {
+	searched *searched
+	scored   []scored
+	failed   []error
+}
+
+// Run carries out the plan, stores its results in dir, and returns its tables as text. If some runs
+// fail, the others finish, and the error comes with their tables.
+func (p *Plan) Run(ctx context.Context, dir string) (string, error) {
+	started := time.Now()
+	if err := p.ReadData(ctx); err != nil {
 		return "", err
 	}
 	output, err := store.OpenOutput(dir)
 	if err != nil {
 		return "", err
 	}
-	o, err := r.runOne(ctx, cache, plan.Spec.Model.Name, plan.Spec, plan.data)
-	if err != nil {
-		return "", err
+	x := &session{Plan: p, seats: make(chan struct{}, p.jobs), task: p.Progress.Start("training", p.trainingWindows())}
+	outcomes := make([]outcome, len(p.points))
+	x.each(len(p.points), func(i int) { outcomes[i] = x.runPoint(ctx, p.points[i]) })
+	if x.task.End(); ctx.Err() != nil {
+		return "", context.Cause(ctx)
 	}
-	found := &results.Results{Format: results.Format, Spec: plan.Spec.Portable, Searches: []any{}, Runs: []results.Run{o.run}}
-	tables := report.Join(report.Results(found))
-	model := filepath.Join(store.ModelsFolder, strconv.Itoa(0))
-	moved, err := output.Write(map[string]store.File{
-		store.ResultsFile: store.JSONFile(found),
-		store.TablesFile:  {Content: []byte(tables)},
-		store.ProvenanceFile: store.JSONFile(results.Provenance{
-			Format: results.Format, Started: started, Finished: time.Now().UTC(), SpecFile: plan.Spec.Document.File, Spec: plan.Spec.Resolved,
-			Build: Build(), Data: map[string][]results.Recording{plan.data.digest: plan.data.provenance()}, Runs: []results.RunProvenance{o.provenance},
-		}),
-		filepath.Join(model, "model.json"): store.JSONFile(o.model),
-		filepath.Join(model, "weights"):    {CopyOf: o.weights},
+
+	var failures []error
+	for i, o := range outcomes {
+		for k, err := range o.failed {
+			if place := p.points[i].runs[k].place.String(); err != nil && place != "" {
+				err = fmt.Errorf("%s: %w", place, err)
+			}
+			failures = append(failures, err)
+		}
+	}
+	if !slices.Contains(failures, nil) {
+		return "", errors.Join(failures...)
+	}
+	tables, err := p.store(output, started, outcomes)
+	return tables, errors.Join(append(failures, err)...)
+}
+
+// each calls work for 0 to n-1, in order, with up to one call for each job at once.
+func (x *session) each(n int, work func(i int)) {
+	var group errgroup.Group
+	group.SetLimit(x.jobs)
+	for i := range n {
+		group.Go(func() error {
+			work(i)
+			return nil
+		})
+	}
+	_ = group.Wait() // No call gives an error.
+}
+
+func (x *session) runPoint(ctx context.Context, at *point) outcome {
+	o := outcome{scored: make([]scored, len(at.runs)), failed: make([]error, len(at.runs))}
+	if at.search != nil {
+		var err error
+		if o.searched, err = x.runSearch(ctx, at.search, at.runs[0].place); err == nil && o.searched.winner == nil {
+			err = fmt.Errorf("in every trial %w", train.ErrDiverged)
+		}
+		if err != nil {
+			o.failed = slices.Repeat([]error{err}, len(at.runs))
+			return o
+		}
+	}
+	x.each(len(at.runs), func(i int) {
+		r, s := at.runs[i], at.runs[i].spec
+		if o.searched != nil {
+			s, o.failed[i] = x.Checker.CheckWith(o.searched.winner.Document, r.changes...)
+		}
+		if o.failed[i] == nil {
+			o.scored[i], o.failed[i] = x.runOne(ctx, r, s)
+		}
 	})
-	if moved != "" {
-		r.Progress.Printf("%s held other results; they are now in %s", dir, moved)
+	return o
+}
+
+func failure(place results.Place, err error) results.Failure {
+	if errors.Is(err, train.ErrDiverged) {
+		return results.Failure{Place: place, Cause: "diverged"}
 	}
-	if err == nil {
-		r.Progress.Printf("Results are in %s", dir)
-	}
-	return tables, err
+	return results.Failure{Place: place, Cause: "error"}
 }

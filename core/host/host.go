@@ -51,6 +51,9 @@ func (c Catalog) Names(kind sdk.Kind) []string {
 
 // Host owns plugin processes and the memory that they share. It is safe for concurrent use.
 type Host struct {
+	// Threads limits each Go plugin that starts after it is set. 0 is no limit.
+	Threads int
+
 	catalog Catalog
 	memory  *arena
 	// Plugins inherit lifeline. Only this process holds the pipe's other end, so they see it end.

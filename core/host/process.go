@@ -71,6 +71,9 @@ func (h *Host) start(ctx context.Context, entry Entry) (*process, error) {
 
 	p := &process{host: h, entry: entry, command: exec.Command(entry.Program, entry.Args...)}
 	p.command.Env = append(os.Environ(), plugin.EnvUnixSocketDir+"="+sockets)
+	if h.Threads > 0 {
+		p.command.Env = append(p.command.Env, fmt.Sprint("GOMAXPROCS=", h.Threads))
+	}
 	p.command.ExtraFiles = []*os.File{pb.LifelineFD - 3: h.lifeline, pb.SharedMemoryFD - 3: h.memory.file}
 	// In its own group a plugin does not see Ctrl-C, and its children can be ended with it.
 	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/vbauerster/mpb/v8"
@@ -45,18 +46,19 @@ func (r *Reporter) Printf(format string, args ...any) {
 	r.lastLine = time.Now()
 }
 
-// Task is a piece of work of known size. It serves one goroutine.
+// Task is a piece of work of known size. It is safe for concurrent use.
 type Task struct {
 	reporter    *Reporter
 	name        string
 	bar         *mpb.Bar
 	started     time.Time
-	done, total int64
+	done, total atomic.Int64
 }
 
 // Start begins a task of total units. End it, however it goes.
 func (r *Reporter) Start(name string, total int64) *Task {
-	t := &Task{reporter: r, name: name, started: time.Now(), total: total}
+	t := &Task{reporter: r, name: name, started: time.Now()}
+	t.total.Store(total)
 	if !r.terminal {
 		return t
 	}
@@ -65,17 +67,17 @@ func (r *Reporter) Start(name string, total int64) *Task {
 	if r.open++; r.bars == nil {
 		r.bars = mpb.New(mpb.WithOutput(r.out), mpb.WithWidth(40))
 	}
-	t.bar = r.bars.AddBar(total, mpb.BarRemoveOnComplete(),
-		mpb.PrependDecorators(decor.Name(name+" ")),
-		mpb.AppendDecorators(decor.Percentage(), decor.Any(func(s decor.Statistics) string {
-			return ", " + timeLeft(t.started, s.Current, s.Total)
-		})))
+	// A bar that starts with no total never completes by itself, and its total may change.
+	t.bar = r.bars.AddBar(0,
+		mpb.PrependDecorators(decor.Name(name)),
+		mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return t.status() })))
+	t.bar.SetTotal(total, false)
 	return t
 }
 
 // Add counts finished units.
 func (t *Task) Add(units int64) {
-	t.done += units
+	t.done.Add(units)
 	if t.bar != nil {
 		t.bar.IncrInt64(units)
 		return
@@ -84,18 +86,28 @@ func (t *Task) Add(units int64) {
 	due := time.Since(t.reporter.lastLine) > lineInterval
 	t.reporter.mutex.Unlock()
 	if due {
-		t.reporter.Printf("%s: %d%%, %s", t.name, 100*t.done/max(t.total, 1), t.Left())
+		t.reporter.Printf("%s: %s", t.name, t.status())
 	}
 }
 
-// Left gives the time that the task still needs, as "1m20s left".
-func (t *Task) Left() string { return timeLeft(t.started, t.done, t.total) }
+// Skip takes away units that turned out to need no work.
+func (t *Task) Skip(units int64) {
+	if total := t.total.Add(-units); t.bar != nil {
+		t.bar.SetTotal(total, false)
+	}
+}
 
-func timeLeft(started time.Time, done, total int64) string {
+func (t *Task) status() string {
+	return fmt.Sprintf("%d%%, %s", min(100, 100*t.done.Load()/max(t.total.Load(), 1)), t.Left())
+}
+
+// Left gives the time that the task still needs, as "1m20s left".
+func (t *Task) Left() string {
+	done := t.done.Load()
 	if done == 0 {
 		return "starting"
 	}
-	left := time.Duration(float64(time.Since(started)) * float64(total-done) / float64(done))
+	left := time.Duration(float64(time.Since(t.started)) * float64(max(0, t.total.Load()-done)) / float64(done))
 	return left.Round(time.Second).String() + " left"
 }
 

@@ -13,19 +13,14 @@ import (
 	"rf-exp.example/rf-exp.git/internal/words"
 )
 
-// Results gives the tables of a study.
-func Results(r *results.Results) []Table {
-	var tables []Table
-	for _, run := range r.Runs {
-		tables = append(tables, runTables(run)...)
-	}
-	return tables
-}
-
 func runTables(run results.Run) []Table {
 	head := func(title string) string { return caption(title, run.Split, run.Simulated) }
 	scores := scoreTable(head(run.Model+" on the test set"), run.Test.Scores)
-	scores.Notes = append(scores.Notes, fmt.Sprintf("%s, %s. %s.", words.Count(run.Parameters, "parameter"), words.Count(len(run.Epochs), "epoch"), windowCounts(run.Windows)))
+	epochs := words.Count(len(run.Epochs), "epoch")
+	if run.KeptEpoch < len(run.Epochs) {
+		epochs += fmt.Sprintf(" (the weights are those of epoch %d)", run.KeptEpoch)
+	}
+	scores.Notes = append(scores.Notes, fmt.Sprintf("%s, %s. %s.", words.Count(run.Parameters, "parameter"), epochs, windowCounts(run.Windows)))
 	scores.Notes = append(scores.Notes, run.Notes...)
 	if run.Published != nil {
 		addPublished(&scores, run.Test.Scores, run.Published)
@@ -89,7 +84,5 @@ func confusionTable(caption string, scores metrics.Scores) Table {
 	}
 	return table
 }
-
-func score(value float64) string { return fmt.Sprintf("%.3f", value) }
 
 func comma[N int | int64](n N) string { return humanize.Comma(int64(n)) }

@@ -13,13 +13,15 @@ type Provenance struct {
 	Started  time.Time `json:"started"`
 	Finished time.Time `json:"finished"`
 	SpecFile string    `json:"spec_file"`
-	// Spec is the resolved spec, with absolute paths.
+	// Spec is the resolved spec, with absolute paths, at the first point of any sweep.
 	Spec  spec.Tree `json:"spec"`
 	Build Build     `json:"build"`
 	// Data lists the recordings behind each data_sha256 of the results.
 	Data map[string][]Recording `json:"data"`
 	// Runs are in the order of the results' runs.
 	Runs []RunProvenance `json:"runs"`
+	// Searches are in the order of the results' searches.
+	Searches []SearchProvenance `json:"searches,omitempty"`
 }
 
 // Build describes the runner's program.
@@ -42,8 +44,10 @@ type Recording struct {
 
 // RunProvenance tells how one run was computed.
 type RunProvenance struct {
-	KernelPath string   `json:"kernel_path"`
-	Plugins    []Plugin `json:"plugins"`
+	// Spec is the run's resolved spec, with absolute paths.
+	Spec       spec.Tree `json:"spec"`
+	KernelPath string    `json:"kernel_path"`
+	Plugins    []Plugin  `json:"plugins"`
 	// CachedEpochs counts the epochs that an earlier command had trained.
 	CachedEpochs int `json:"cached_epochs"`
 	// TrainSeconds and TrainWindows cover the training passes of all epochs, features included.
@@ -51,6 +55,13 @@ type RunProvenance struct {
 	TrainWindows int     `json:"train_windows"`
 	// EpochSeconds holds the time of each epoch, with its validation.
 	EpochSeconds []float64 `json:"epoch_seconds"`
+}
+
+// SearchProvenance holds a search's times in this command.
+type SearchProvenance struct {
+	Seconds float64 `json:"seconds"`
+	// EpochSeconds is the part of its jobs' time that went into training and validation.
+	EpochSeconds float64 `json:"epoch_seconds"`
 }
 
 // Plugin identifies one plugin process.

@@ -2,6 +2,10 @@
 package results
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/spec"
 )
@@ -13,24 +17,58 @@ const Format = 1
 // the same bytes anywhere on one kernel path.
 type Results struct {
 	Format int `json:"format"`
-	// Spec is the resolved spec without its paths.
-	Spec     spec.Tree `json:"spec"`
-	Searches []any     `json:"searches"`
-	Runs     []Run     `json:"runs"`
+	// Points lists the sweep's points in order, once each, however often they repeat.
+	Points   []spec.Tree `json:"points"`
+	Searches []Search    `json:"searches"`
+	Runs     []Run       `json:"runs"`
+	Failures []Failure   `json:"failures,omitempty"`
+}
+
+// Place tells one run of a study from the others.
+type Place struct {
+	// Point holds the values that the sweep gave.
+	Point spec.Tree `json:"point,omitempty"`
+	// Repeat counts from 0.
+	Repeat int `json:"repeat,omitempty"`
+	// Control is the control's name, and empty for the main run.
+	Control string `json:"control,omitempty"`
+}
+
+// String gives the form "source.snrDB=10, repeat 2, baseline", and is empty for a study's only run.
+func (p Place) String() string {
+	parts := []string{spec.Describe(p.Point), "", p.Control}
+	if p.Repeat > 0 {
+		parts[1] = fmt.Sprint("repeat ", p.Repeat+1)
+	}
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// Failure is a run or a search that gave no score.
+type Failure struct {
+	Place
+	// Cause is "diverged", or "error" for any other, whose message may differ between machines.
+	Cause string `json:"cause"`
 }
 
 // Run is one model that was scored on test data.
 type Run struct {
-	Model      string `json:"model"`
-	Parameters int    `json:"parameters"`
-	Simulated  bool   `json:"simulated"`
+	Place
+	// Spec is the run's resolved spec, with its paths emptied.
+	Spec       spec.Tree `json:"spec"`
+	Model      string    `json:"model"`
+	Parameters int       `json:"parameters"`
+	Simulated  bool      `json:"simulated"`
 	// DataSHA256 covers the recordings' samples, names and labels.
 	DataSHA256 string   `json:"data_sha256"`
 	Split      string   `json:"split"`
 	Windows    Windows  `json:"windows"`
 	Notes      []string `json:"notes,omitempty"`
 	Epochs     []Epoch  `json:"epochs"`
-	Test       Test     `json:"test"`
+	// KeptEpoch, counted from 1, is the epoch whose weights were scored.
+	KeptEpoch int  `json:"kept_epoch"`
+	Test      Test `json:"test"`
+	// Tests holds the scores on further data sets.
+	Tests []FurtherTest `json:"tests,omitempty"`
 	// Published is there only if the recordings are the whole of the paper's data.
 	Published *spec.Paper `json:"published,omitempty"`
 }
@@ -59,6 +97,16 @@ type Validation struct {
 type Test struct {
 	metrics.Scores
 	Views []View `json:"views,omitempty"`
+}
+
+// FurtherTest holds the scores on a data set other than the one trained on.
+type FurtherTest struct {
+	// Settings holds the values that made the data set.
+	Settings   spec.Tree `json:"settings"`
+	Simulated  bool      `json:"simulated"`
+	DataSHA256 string    `json:"data_sha256"`
+	Notes      []string  `json:"notes,omitempty"`
+	Test
 }
 
 // View scores the same answers with the classes grouped by one label.

@@ -24,17 +24,26 @@ import (
 type Checker struct {
 	catalog host.Catalog
 
-	mutex      sync.Mutex
-	cue        *cue.Context
-	experiment cue.Value
-	configs    map[string]cue.Value // by the schema's text
+	mutex   sync.Mutex
+	cue     *cue.Context
+	core    cue.Value
+	configs map[string]cue.Value // by the schema's text
+	// conformed remembers plugins' entries, of which a study's runs share most.
+	conformed map[[3]string]conformed
+}
+
+type conformed struct {
+	config Tree
+	files  []Path
 }
 
 // NewChecker returns a checker for specs that use the catalog's plugins.
 func NewChecker(catalog host.Catalog) *Checker {
 	context := cuecontext.New()
-	experiment := context.CompileString(schemas.Experiment).LookupPath(cue.ParsePath("#Experiment"))
-	return &Checker{catalog: catalog, cue: context, experiment: experiment, configs: map[string]cue.Value{}}
+	return &Checker{
+		catalog: catalog, cue: context, core: context.CompileString(schemas.Experiment),
+		configs: map[string]cue.Value{}, conformed: map[[3]string]conformed{},
+	}
 }
 
 // Check checks a document, fills in its defaults and makes its paths absolute.
@@ -44,6 +53,14 @@ func (c *Checker) Check(d *Document) (*Spec, error) {
 
 // CheckSource is Check for work that runs the source alone, and so needs no task or model.
 func (c *Checker) CheckSource(d *Document) (*Spec, error) {
+	variants, _ := d.variants(Path{"sweep"}, "a sweep", sweptFields...) // A faulty sweep is of no concern here.
+	for _, variant := range variants {
+		for _, change := range variant.Changes() {
+			if change.Path[0] == "source" || change.Path[0] == "seed" {
+				return nil, d.errorf(change.From, "the sweep varies the source, and a capture is of one; add --set sweep=null, and --set %s=VALUE", change.Path)
+			}
+		}
+	}
 	return c.check(d, Tree{"task": Tree{"use": ""}, "model": Tree{"use": ""}})
 }
 
@@ -57,7 +74,7 @@ func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
 			given[name] = standIn
 		}
 	}
-	resolved, _, err := d.conform(given, c.experiment, nil)
+	resolved, _, err := d.conform(given, c.core.LookupPath(cue.ParsePath("#Experiment")), nil)
 	faults := []error{err}
 	var tree any = resolved
 	var files []Path
@@ -106,28 +123,39 @@ func (c *Checker) checkPlugin(d *Document, kind sdk.Kind, path Path) (Tree, []Pa
 	if !schema.Exists() {
 		return nil, nil, fmt.Errorf("%s has a faulty schema: %w", entry, schema.Err())
 	}
-	config := maps.Clone(path.In(d.tree).(Tree))
-	delete(config, "use")
-	config, files, err := d.conform(config, schema, path)
+	given := path.In(d.tree).(Tree)
+	key := [3]string{entry.Schema, path.String(), Show(given)}
+	if known, ok := c.conformed[key]; ok {
+		return known.config, known.files, nil
+	}
+	config, files, err := d.conform(without(given, "use"), schema, path)
 	if err == nil {
 		config["use"] = name
+		c.conformed[key] = conformed{config, files}
 	}
 	return config, files, err
 }
 
 func newSpec(d *Document, resolved any, files []Path) (*Spec, error) {
-	portable := resolved
+	portable, named := resolved, resolved
 	for _, path := range files {
 		file, err := absolute(path.In(resolved).(string), d.originOf(path).folder)
 		if err != nil {
 			return nil, d.errorf(path, "%v", err)
 		}
-		// Both paths were found in the tree.
+		// The path was found in the tree.
 		resolved, _ = replaced(resolved, path, file)
 		portable, _ = replaced(portable, path, "")
+		named, _ = replaced(named, path, filepath.Base(file))
 	}
-	s := &Spec{Resolved: resolved.(Tree), Portable: portable.(Tree), Document: d}
-	return s, json.Unmarshal([]byte(Show(resolved)), s)
+	s := &Spec{Resolved: resolved.(Tree), Portable: without(portable.(Tree), studyFields...), named: named.(Tree), Document: d}
+	if err := json.Unmarshal([]byte(Show(resolved)), s); err != nil {
+		return nil, err
+	}
+	if s.Split.Validation == 0 && (s.Train.EarlyStopping || s.Search != nil) {
+		return nil, d.errorf(Path{"split", "validation"}, "early stopping and searches steer by the validation set; give it a share above 0")
+	}
+	return s, nil
 }
 
 // absolute resolves a path that may start at folder or at "~", which shells leave alone in data=~/x.

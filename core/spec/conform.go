@@ -18,12 +18,12 @@ import (
 // conform unifies the part of the document at path with a schema. It returns that part with its
 // defaults, and the places of its @path() strings.
 func (d *Document) conform(given Tree, schema cue.Value, path Path) (Tree, []Path, error) {
-	// CUE's own errors are noisy, so the usual faults are looked for first, field by field.
-	if err := errors.Join(d.faults(given, schema, path)...); err != nil {
-		return nil, nil, err
-	}
 	unified := schema.FillPath(cue.Path{}, given)
 	if err := unified.Validate(cue.Concrete(true)); err != nil {
+		// CUE's own errors are noisy, so the usual faults are looked for field by field.
+		if err := errors.Join(d.faults(given, schema, path)...); err != nil {
+			return nil, nil, err
+		}
 		// Of a disjunction's many errors, the deepest is from the branch that the user meant.
 		causes := cueerrors.Errors(err)
 		slices.Reverse(causes)

@@ -21,6 +21,8 @@ type origin struct {
 	where string
 	// folder is what a relative file path in the value starts from.
 	folder string
+	// typed marks a --set.
+	typed bool
 }
 
 func (d *Document) originOf(path Path) origin {

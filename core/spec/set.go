@@ -22,7 +22,7 @@ func (d *Document) set(assignment string) (*Document, error) {
 	if err != nil {
 		return nil, &Error{Where: where, Path: path, Message: fmt.Sprintf("the value is not valid CUE (%v); put the argument in single quotes, and its strings in double quotes", err)}
 	}
-	return d.with(value, origin{path: path, where: where, folder: "."})
+	return d.with(value, origin{path: path, where: where, folder: ".", typed: true})
 }
 
 // parseValue reads a number, true, false, null, or a CUE string, list or struct. Anything else is a

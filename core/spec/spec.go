@@ -5,7 +5,10 @@
 package spec
 
 import (
+	"cmp"
 	"encoding/json"
+	"path/filepath"
+	"strings"
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -22,10 +25,14 @@ type Spec struct {
 	Task      Plugin
 	Model     Plugin
 	Train     Train
+	Search    *Search
 	Published string
 
-	// Resolved is the whole spec with its defaults and absolute paths. Portable is the same without paths.
+	// Resolved is the whole spec with its defaults and absolute paths. Portable is the part that
+	// describes one run, with its paths emptied.
 	Resolved, Portable Tree `json:"-"`
+	// named is Resolved with only the last name of each path.
+	named Tree
 	// Document is the spec as the user gave it.
 	Document *Document `json:"-"`
 }
@@ -46,8 +53,30 @@ type Split struct {
 
 // Train holds the settings of the training loop.
 type Train struct {
-	Epochs, Batch int
+	Epochs, Batch, Patience int
+	Shuffle, EarlyStopping  bool
+	Seed                    *uint64
 }
+
+// TrainSeed names the draws of training and of a search.
+func (s *Spec) TrainSeed() uint64 { return *cmp.Or(s.Train.Seed, &s.Seed) }
+
+// Search holds a search's settings. [Spec.Space] gives its space.
+type Search struct {
+	Method      string
+	Eta, Trials int
+}
+
+// studyFields make several runs of a spec, or decide what one is.
+var studyFields = []string{"sweep", "search", "controls", "tests"}
+
+// StudyName is the spec's name, or else its file's.
+func (s *Spec) StudyName() string {
+	return cmp.Or(s.Name, strings.TrimSuffix(filepath.Base(s.Document.File), filepath.Ext(s.Document.File)))
+}
+
+// Value returns the resolved value at path for a table, in which a file goes by its last name.
+func (s *Spec) Value(path Path) any { return path.In(s.named) }
 
 // Plugin is one `{use: ...}` entry.
 type Plugin struct{ host.Use }

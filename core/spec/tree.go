@@ -6,6 +6,7 @@ import (
 	"iter"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -22,25 +23,31 @@ type Tree = map[string]any
 // Path leads to a value in a tree, by field names and list indices.
 type Path []string
 
-// ParsePath reads "features[0].method" or "features.0.method".
+var pathStep = regexp.MustCompile(`"[^"]*"|[^.\[\]"]+`)
+
+// ParsePath reads "features[0].method" or "features.0.method". A name with dots goes in double quotes.
 func ParsePath(text string) Path {
-	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(".[]", r) })
+	path := pathStep.FindAllString(text, -1)
+	for i, step := range path {
+		path[i] = strings.Trim(step, `"`)
+	}
+	return path
 }
 
 // String gives the form "features[0].method".
 func (p Path) String() string {
 	var text strings.Builder
-	for i, step := range p {
-		if _, err := strconv.Atoi(step); err == nil {
+	for _, step := range p {
+		switch _, err := strconv.Atoi(step); {
+		case err == nil:
 			text.WriteString("[" + step + "]")
-			continue
+		case strings.ContainsAny(step, ".[]"):
+			text.WriteString(`."` + step + `"`)
+		default:
+			text.WriteString("." + step)
 		}
-		if i > 0 {
-			text.WriteByte('.')
-		}
-		text.WriteString(step)
 	}
-	return text.String()
+	return strings.TrimPrefix(text.String(), ".")
 }
 
 // Join returns the path that goes on from p by more steps.
@@ -173,4 +180,13 @@ func children(node any) iter.Seq2[string, any] {
 			}
 		}
 	}
+}
+
+// without returns a tree less some of its fields.
+func without(tree Tree, names ...string) Tree {
+	tree = maps.Clone(tree)
+	for _, name := range names {
+		delete(tree, name)
+	}
+	return tree
 }

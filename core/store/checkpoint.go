@@ -48,6 +48,9 @@ func (c *Cache) OpenCheckpoint(ctx context.Context, key string, onWait func()) (
 // Close lets other runs at the entry.
 func (c *Checkpoint) Close() error { return c.lock.Unlock() }
 
+// Key is the key that the entry was opened with.
+func (c *Checkpoint) Key() string { return filepath.Base(c.dir) }
+
 // Path is where the entry's file of that name lies.
 func (c *Checkpoint) Path(name string) string { return filepath.Join(c.dir, name) }
 

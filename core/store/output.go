@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 
 	"github.com/gofrs/flock"
 )
@@ -18,9 +19,24 @@ const (
 	ResultsFile    = "results.json"
 	ProvenanceFile = "provenance.json"
 	TablesFile     = "tables.txt"
-	ModelsFolder   = "models"
+	modelsFolder   = "models"
+	searchesFolder = "searches"
 	previousFolder = "previous"
 )
+
+// The files in a run's folder, and in a search's.
+const (
+	ModelFile   = "model.json"
+	WeightsFile = "weights"
+	TrialsFile  = "trials.txt"
+	WinnerFile  = "winner.cue"
+)
+
+// ModelFolder is where, in an output folder, the run with that index keeps its model.
+func ModelFolder(run int) string { return filepath.Join(modelsFolder, strconv.Itoa(run)) }
+
+// SearchFolder is where the search with that index keeps its files.
+func SearchFolder(search int) string { return filepath.Join(searchesFolder, strconv.Itoa(search)) }
 
 // Output is the folder that a study's results go to.
 type Output struct{ Dir string }
@@ -87,7 +103,7 @@ func (o Output) moveAside(results []byte) (string, error) {
 		return "", err
 	}
 	// The results go last here too, so that a move that was cut short is finished by the next run.
-	for _, name := range []string{ModelsFolder, ProvenanceFile, TablesFile, ResultsFile} {
+	for _, name := range []string{modelsFolder, searchesFolder, ProvenanceFile, TablesFile, ResultsFile} {
 		from, to := filepath.Join(o.Dir, name), filepath.Join(target, name)
 		if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
 			continue

@@ -74,7 +74,7 @@ func TestOtherResultsMoveAside(t *testing.T) {
 	output, err := OpenOutput(filepath.Join(t.TempDir(), "out"))
 	must(t, err)
 	must(t, os.WriteFile(filepath.Join(output.Dir, "notes.txt"), []byte("mine"), 0o644))
-	weights := filepath.Join(ModelsFolder, "0", "weights")
+	weights := filepath.Join(ModelFolder(0), WeightsFile)
 	previous := ""
 	for i, study := range []string{"a", "a", "b", "a", "b"} {
 		moved, err := output.Write(map[string]File{ResultsFile: {Content: []byte(study)}, weights: {Content: []byte(study)}})

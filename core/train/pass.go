@@ -8,14 +8,13 @@ import (
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/metrics"
-	"rf-exp.example/rf-exp.git/core/progress"
 )
 
 // ErrDiverged is the cause when a network's numbers stop being finite.
 var ErrDiverged = errors.New("the model's loss or scores became NaN or infinite; lower its learning rate, or normalize its input")
 
 // learn trains on each batch of a pass, and returns the mean loss.
-func (p *Pipeline) learn(ctx context.Context, pass Pass, task *progress.Task) (float64, error) {
+func (p *Pipeline) learn(ctx context.Context, pass Pass, advance func(windows int)) (float64, error) {
 	sum := 0.0
 	err := p.feed(ctx, pass, func(batch host.Batch, targets host.Buffer[int32]) error {
 		loss, err := p.Network.Train(ctx, batch, targets)
@@ -23,7 +22,7 @@ func (p *Pipeline) learn(ctx context.Context, pass Pass, task *progress.Task) (f
 			return ErrDiverged
 		}
 		sum += loss * float64(len(targets.Values))
-		task.Add(int64(len(targets.Values)))
+		advance(len(targets.Values))
 		return err
 	})
 	return sum / float64(len(pass.Windows)), err
@@ -53,13 +52,8 @@ func (p *Pipeline) Predict(ctx context.Context, pass Pass, visit func(logits []f
 	})
 }
 
-// tally scores a pass, and counts its windows on task if there is one.
-func (p *Pipeline) tally(ctx context.Context, pass Pass, task *progress.Task) (*metrics.Tally, error) {
+// tally scores a pass.
+func (p *Pipeline) tally(ctx context.Context, pass Pass) (*metrics.Tally, error) {
 	tally := metrics.NewTally(p.head.Classes)
-	return tally, p.Predict(ctx, pass, func(logits []float32, target int32) {
-		tally.Add(logits, target)
-		if task != nil {
-			task.Add(1)
-		}
-	})
+	return tally, p.Predict(ctx, pass, tally.Add)
 }

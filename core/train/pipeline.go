@@ -16,33 +16,42 @@ type Pipeline struct {
 	Steps   []*host.Step
 	Network *host.Network
 
-	host   *host.Host
-	window sdk.Shape
-	head   sdk.Head
-	batch  int
+	host *host.Host
+	// window and features are the shapes before and after the steps.
+	window, features sdk.Shape
+	head             sdk.Head
+	batch            int
 }
 
 // Build starts and builds the spec's features and model. A shape that does not fit is a [spec.Error].
 // Release the pipeline when done.
 func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, head sdk.Head) (*Pipeline, error) {
-	p := &Pipeline{host: h, window: window, head: head, batch: s.Train.Batch}
-	shape := window
-	for i, feature := range s.Features {
-		step, err := h.BuildStep(ctx, feature.Use, shape)
-		if err != nil {
-			p.Release()
-			return nil, s.Blame(fmt.Sprintf("features[%d]", i), err)
-		}
-		p.Steps, shape = append(p.Steps, step), step.Output
+	p, err := BuildFeatures(ctx, h, s, window)
+	if err != nil {
+		return nil, err
 	}
-	network, err := h.BuildNetwork(ctx, s.Model.Name, sdk.ModelRequest{
-		Config: s.Model.Config, Input: shape, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.Seed, "model"),
+	p.head = head
+	p.Network, err = h.BuildNetwork(ctx, s.Model.Name, sdk.ModelRequest{
+		Config: s.Model.Config, Input: p.features, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
 	})
 	if err != nil {
 		p.Release()
 		return nil, s.Blame("model", err)
 	}
-	p.Network = network
+	return p, nil
+}
+
+// BuildFeatures is Build without the model.
+func BuildFeatures(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape) (*Pipeline, error) {
+	p := &Pipeline{host: h, window: window, features: window, batch: s.Train.Batch}
+	for i, feature := range s.Features {
+		step, err := h.BuildStep(ctx, feature.Use, p.features)
+		if err != nil {
+			p.Release()
+			return nil, s.Blame(fmt.Sprintf("features[%d]", i), err)
+		}
+		p.Steps, p.features = append(p.Steps, step), step.Output
+	}
 	return p, nil
 }
 

@@ -2,13 +2,14 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strconv"
 	"time"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
-	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
@@ -17,38 +18,40 @@ import (
 
 // Trainer trains one network, from wherever its checkpoint stands.
 type Trainer struct {
-	// Name heads its progress lines.
-	Name       string
-	Spec       *spec.Spec
-	Data       *dataset.Data
-	Samples    *dataset.Samples
-	Pipeline   *Pipeline
-	Checkpoint *store.Checkpoint
-	Progress   *progress.Reporter
+	Pipeline *Pipeline
+	State    State
 
-	State State
+	spec       *spec.Spec
+	data       *dataset.Data
+	checkpoint *store.Checkpoint
 	// loaded is the number of epochs behind the weights that the network holds.
 	loaded int
 }
 
-// State is what a checkpoint holds besides the network's own file.
-type State struct {
-	Epochs       []results.Epoch
-	TrainSeconds float64
-	EpochSeconds []float64
+// NewTrainer returns the trainer of a newly built pipeline. It takes up the checkpoint if that is sound.
+func NewTrainer(s *spec.Spec, data *dataset.Data, pipeline *Pipeline, checkpoint *store.Checkpoint) *Trainer {
+	t := &Trainer{Pipeline: pipeline, spec: s, data: data, checkpoint: checkpoint}
+	if !checkpoint.Restore(&t.State) {
+		t.State = State{}
+	}
+	return t
 }
+
+// Watcher hears how training goes.
+type Watcher struct {
+	// Batch is told of each batch that was trained on.
+	Batch func(windows int)
+	// Epoch is told of each epoch, counted from 1, once it is checkpointed.
+	Epoch func(epoch int, record results.Epoch, windowsPerSecond float64)
+}
+
+// Standing is how the training stands within all the spec's epochs.
+func (t *Trainer) Standing() Standing { return t.State.At(t.spec.Train, t.spec.Train.Epochs) }
 
 func weightsAfter(epochs int) string { return "epoch-" + strconv.Itoa(epochs) }
 
-// Restore takes up the checkpoint's state, if it has a sound one.
-func (t *Trainer) Restore() {
-	if !t.Checkpoint.Restore(&t.State) {
-		t.State = State{}
-	}
-}
-
-// Weights is the path of the trained network's file.
-func (t *Trainer) Weights() string { return t.Checkpoint.Path(weightsAfter(len(t.State.Epochs))) }
+// Weights is the path of the file of the weights that count.
+func (t *Trainer) Weights() string { return t.checkpoint.Path(weightsAfter(t.Standing().Kept)) }
 
 // load gives the network the weights that it had after some epochs.
 func (t *Trainer) load(ctx context.Context, epochs int) error {
@@ -56,52 +59,50 @@ func (t *Trainer) load(ctx context.Context, epochs int) error {
 		return nil
 	}
 	t.loaded = epochs
-	return t.Pipeline.Network.Load(ctx, t.Checkpoint.Path(weightsAfter(epochs)))
+	return t.Pipeline.Network.Load(ctx, t.checkpoint.Path(weightsAfter(epochs)))
 }
 
-// Fit trains until the spec's last epoch, with a checkpoint after each.
-func (t *Trainer) Fit(ctx context.Context) error {
-	done, epochs := len(t.State.Epochs), t.Spec.Train.Epochs
-	if done >= epochs {
-		t.Progress.Printf("%s: already trained; taken from the cache", t.Name)
-		return nil
+// Fit trains until its standing within a budget of epochs is settled, with a checkpoint after each epoch.
+func (t *Trainer) Fit(ctx context.Context, budget int, watch Watcher) (Standing, error) {
+	if at := t.State.At(t.spec.Train, budget); at.Settled {
+		return at, nil
 	}
-	if done > 0 {
-		t.Progress.Printf("%s: resuming after epoch %d", t.Name, done)
+	t.Revive()
+	samples, err := t.data.Open(ctx, t.Pipeline.host)
+	if err != nil {
+		return Standing{}, err
 	}
-	if err := t.load(ctx, done); err != nil {
-		return err
-	}
-	task := t.Progress.Start(t.Name+": training", int64(epochs-done)*int64(len(t.Data.Windows[dataset.Train])))
-	defer task.End()
-	for epoch := done; epoch < epochs; epoch++ {
-		if err := t.runEpoch(ctx, epoch, task); err != nil {
-			return fmt.Errorf("%s, epoch %d: %w", t.Name, epoch+1, err)
+	defer samples.Close()
+	err = t.load(ctx, len(t.State.Epochs))
+	for err == nil && !t.State.At(t.spec.Train, budget).Settled {
+		if err = t.runEpoch(ctx, samples, watch); errors.Is(err, ErrDiverged) {
+			t.State.Diverged, t.State.Dropped = true, true
+			err = t.checkpoint.Commit(t.State)
 		}
 	}
-	return nil
+	return t.State.At(t.spec.Train, budget), err
 }
 
-func (t *Trainer) runEpoch(ctx context.Context, epoch int, task *progress.Task) error {
-	started := time.Now()
-	pass := t.pass(dataset.Train)
-	pass.Windows, pass.Epoch = t.Data.Shuffled(t.Spec.Seed, epoch), epoch
-	loss, err := t.Pipeline.learn(ctx, pass, task)
+func (t *Trainer) runEpoch(ctx context.Context, samples *dataset.Samples, watch Watcher) error {
+	started, epoch := time.Now(), len(t.State.Epochs)
+	pass := t.pass(t.data, samples, dataset.Train)
+	if pass.Epoch = epoch; t.spec.Train.Shuffle {
+		pass.Windows = t.data.Shuffled(t.spec.TrainSeed(), epoch)
+	}
+	loss, err := t.Pipeline.learn(ctx, pass, watch.Batch)
 	if err != nil {
 		return err
 	}
 	trainSeconds := time.Since(started).Seconds()
 
 	record, end := results.Epoch{TrainLoss: loss}, sdk.EpochRequest{Epoch: epoch, ValidationLoss: math.NaN()}
-	summary := fmt.Sprintf("loss %.4f", loss)
-	if validation := t.pass(dataset.Validation); len(validation.Windows) > 0 {
-		tally, err := t.Pipeline.tally(ctx, validation, nil)
+	if t.data.Count(dataset.Validation) > 0 {
+		tally, err := t.Pipeline.tally(ctx, t.pass(t.data, samples, dataset.Validation))
 		if err != nil {
 			return err
 		}
 		record.Validation = &results.Validation{Loss: tally.Loss(), Accuracy: tally.Scores().Accuracy}
 		end.ValidationLoss = tally.Loss()
-		summary += fmt.Sprintf(", validation loss %.4f, accuracy %.3f", record.Validation.Loss, record.Validation.Accuracy)
 	}
 	if err := t.Pipeline.Network.EndEpoch(ctx, end); err != nil {
 		return err
@@ -112,38 +113,82 @@ func (t *Trainer) runEpoch(ctx context.Context, epoch int, task *progress.Task) 
 	if err := t.save(ctx); err != nil {
 		return fmt.Errorf("writing the checkpoint: %w", err)
 	}
-	t.Progress.Printf("%s: epoch %d/%d, %s, %.0f windows/s, %s", t.Name, epoch+1, t.Spec.Train.Epochs, summary, float64(len(pass.Windows))/trainSeconds, task.Left())
+	watch.Epoch(epoch+1, record, float64(len(pass.Windows))/trainSeconds)
 	return nil
 }
 
 func (t *Trainer) save(ctx context.Context) error {
 	t.loaded = len(t.State.Epochs)
-	metadata := map[string]string{"classes": spec.Show(t.Data.Head.Classes), "simulated": strconv.FormatBool(t.Data.Simulated())}
-	if err := t.Pipeline.Network.Save(ctx, t.Weights(), metadata); err != nil {
+	metadata := map[string]string{"classes": spec.Show(t.data.Head.Classes), "simulated": strconv.FormatBool(t.data.Simulated())}
+	if err := t.Pipeline.Network.Save(ctx, t.checkpoint.Path(weightsAfter(t.loaded)), metadata); err != nil {
 		return err
 	}
-	return t.Checkpoint.Commit(t.State, weightsAfter(t.loaded))
+	return t.commit()
 }
 
-func (t *Trainer) pass(part dataset.Part) Pass {
-	return Pass{Data: t.Data, Samples: t.Samples, Windows: t.Data.Windows[part], Phase: part.Phase(), Seed: t.Spec.Seed}
+// commit keeps the weights that count and, if training may go on, the latest.
+func (t *Trainer) commit() error {
+	at := t.Standing()
+	files := []string{weightsAfter(at.Kept)}
+	if !at.Settled {
+		files = append(files, weightsAfter(at.Epochs))
+	}
+	return t.checkpoint.Commit(t.State, slices.Compact(files)...)
 }
 
-// Test scores the trained network on the test set.
-func (t *Trainer) Test(ctx context.Context) (results.Test, error) {
-	if err := t.load(ctx, len(t.State.Epochs)); err != nil {
+// Key identifies the trainer's checkpoint.
+func (t *Trainer) Key() string { return t.checkpoint.Key() }
+
+// Drop frees the disk that a checkpoint's weights take, and keeps its losses. One that was tested keeps both.
+func Drop(ctx context.Context, cache *store.Cache, key string) error {
+	checkpoint, err := cache.OpenCheckpoint(ctx, key, func() {})
+	if err != nil {
+		return err
+	}
+	defer checkpoint.Close()
+	var state State
+	if !checkpoint.Restore(&state) || state.Dropped || len(state.Tests) > 0 {
+		return nil
+	}
+	state.Dropped = true
+	return checkpoint.Commit(state)
+}
+
+// Revive forgets a training whose weights were dropped, so that Fit makes them again.
+func (t *Trainer) Revive() {
+	if t.State.Dropped && !t.State.Diverged {
+		t.State = State{}
+	}
+}
+
+func (t *Trainer) pass(data *dataset.Data, samples *dataset.Samples, part dataset.Part) Pass {
+	return Pass{Data: data, Samples: samples, Windows: data.Windows(part), Phase: part.Phase(), Seed: t.spec.TrainSeed()}
+}
+
+// Test scores the finished network on a data set's test windows, which key identifies.
+func (t *Trainer) Test(ctx context.Context, data *dataset.Data, key string) (results.Test, error) {
+	if test, ok := t.State.Tests[key]; ok {
+		return test, nil
+	}
+	if err := t.load(ctx, t.Standing().Kept); err != nil {
 		return results.Test{}, err
 	}
-	pass := t.pass(dataset.Test)
-	task := t.Progress.Start(t.Name+": testing", int64(len(pass.Windows)))
-	defer task.End()
-	tally, err := t.Pipeline.tally(ctx, pass, task)
+	samples, err := data.Open(ctx, t.Pipeline.host)
 	if err != nil {
-		return results.Test{}, fmt.Errorf("%s, testing: %w", t.Name, err)
+		return results.Test{}, err
+	}
+	defer samples.Close()
+	tally, err := t.Pipeline.tally(ctx, t.pass(data, samples, dataset.Test))
+	if err != nil {
+		return results.Test{}, err
 	}
 	test := results.Test{Scores: tally.Scores()}
-	for _, view := range t.Data.Views {
+	for _, view := range data.Views {
 		test.Views = append(test.Views, results.View{Name: view.Name, Scores: tally.View(view)})
 	}
-	return test, nil
+	if t.State.Tests == nil {
+		t.State.Tests = map[string]results.Test{}
+	}
+	t.State.Tests[key] = test
+	return test, t.commit()
 }

@@ -11,9 +11,11 @@ import (
 	"github.com/dustin/go-humanize/english"
 )
 
+var oddPlurals = map[string]string{"search": "searches"}
+
 // Count gives "1 recording" or "1,200 recordings".
 func Count[N int | int64](n N, noun string) string {
-	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, "")
+	return humanize.Comma(int64(n)) + " " + english.PluralWord(int(n), noun, oddPlurals[noun])
 }
 
 // Few lists the first names of a long list, and counts the rest.
