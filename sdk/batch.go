@@ -37,6 +37,7 @@ const (
 	PhaseTrain      Phase = "train"
 	PhaseValidation Phase = "validation"
 	PhaseTest       Phase = "test"
+	PhasePredict    Phase = "predict"
 )
 
 // Row tells where one window of a batch came from. Its 32-byte layout is part of the protocol.

@@ -1,13 +1,10 @@
 package main
 
 import (
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"rf-exp.example/rf-exp.git/core/execute"
 	"rf-exp.example/rf-exp.git/core/report"
-	"rf-exp.example/rf-exp.git/core/store"
 )
 
 func newInspectCommand() *cobra.Command {
@@ -20,7 +17,6 @@ func newInspectCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 	}
 	flags := addRecordingFlags(cmd)
-	asJSON := cmd.Flags().Bool("json", false, "print JSON")
 	cmd.RunE = withRunner(func(cmd *cobra.Command, runner *execute.Runner, args []string) error {
 		source, err := flags.source(args)
 		if err != nil {
@@ -33,12 +29,7 @@ func newInspectCommand() *cobra.Command {
 		for i := range found {
 			found[i].Path = asTyped(found[i].Path, args)
 		}
-		if *asJSON {
-			_, err = cmd.OutOrStdout().Write(store.JSON(map[string]any{"recordings": found}))
-		} else {
-			_, err = fmt.Fprint(cmd.OutOrStdout(), report.Recordings(found))
-		}
-		return err
+		return flags.print(cmd, map[string]any{"recordings": found}, func() []report.Table { return []report.Table{report.Recordings(found)} })
 	})
 	return cmd
 }

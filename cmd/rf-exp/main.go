@@ -81,6 +81,6 @@ Exit status: 0 done, 1 failed, 2 bad usage or spec, 130 interrupted.`,
 		SilenceUsage:      true,
 		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
 	}
-	root.AddCommand(newRunCommand(), newVetCommand(), newInspectCommand(), newCaptureCommand(), newPluginCommand())
+	root.AddCommand(newRunCommand(), newVetCommand(), newPredictCommand(), newInspectCommand(), newCaptureCommand(), newPluginCommand())
 	return root
 }

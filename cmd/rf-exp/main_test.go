@@ -45,12 +45,12 @@ func TestScripts(t *testing.T) {
 
 // workspace is a folder with a cache of its own, in which a test runs rf-exp.
 type workspace struct {
-	*testing.T
+	testing.TB
 	dir string
 	env []string
 }
 
-func newWorkspace(t *testing.T, env ...string) workspace {
+func newWorkspace(t testing.TB, env ...string) workspace {
 	dir := t.TempDir()
 	return workspace{t, dir, append(env, "RF_EXP_CACHE="+filepath.Join(dir, "cache"))}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,17 +10,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/core/report"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/plugins/sources/files"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// recordingFlags describe the raw files among a command's paths.
+// recordingFlags are those of every command that takes recordings. The public ones describe raw files.
 type recordingFlags struct {
 	Format       string  `json:"format"`
 	SampleRateHz float64 `json:"sampleRateHz"`
 	Streams      uint16  `json:"streams"`
+	asJSON       bool
 }
 
 func addRecordingFlags(cmd *cobra.Command) *recordingFlags {
@@ -27,6 +30,7 @@ func addRecordingFlags(cmd *cobra.Command) *recordingFlags {
 	cmd.Flags().StringVar(&f.Format, "format", "", "the `TYPE` of raw samples: cf32, cf64, ci16, ci8 (HackRF) or cu8 (RTL-SDR)")
 	cmd.Flags().Float64Var(&f.SampleRateHz, "rate", 0, "the sample rate in `HZ`, such as 19.2e6; it wins over a sidecar's")
 	cmd.Flags().Uint16Var(&f.Streams, "streams", 0, "the `N` receivers that interleave in a raw file (default 1)")
+	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("rate") && !(f.SampleRateHz > 0 && f.SampleRateHz < 1e15) {
 			return errors.New("--rate takes a positive number of hertz, such as 19.2e6")
@@ -51,6 +55,16 @@ func (f *recordingFlags) source(paths []string) (spec.Plugin, error) {
 		groups = append(groups, group{absolute, f})
 	}
 	return spec.Plugin{Use: host.Use{Name: files.Plugin.Name, Config: store.JSON(map[string]any{"recordings": groups})}}, nil
+}
+
+// print writes what was found, as JSON or as tables.
+func (f *recordingFlags) print(cmd *cobra.Command, found any, tables func() []report.Table) (err error) {
+	if f.asJSON {
+		_, err = cmd.OutOrStdout().Write(store.JSON(found))
+	} else {
+		_, err = io.WriteString(cmd.OutOrStdout(), report.Join(tables()))
+	}
+	return err
 }
 
 // blameArguments turns the source's complaint about its configuration into one about the command line.

@@ -6,7 +6,6 @@ package dataset
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"sync"
 
@@ -58,9 +57,10 @@ type Data struct {
 	placing sync.Once
 	windows [parts][]Window
 
-	rateHz float64
-	// resamplers has an entry for each rate that is not near enough to rateHz.
+	// resamplers has an entry for each recorded rate that windows are not read at.
 	resamplers map[float64]*dsp.Resampler
+	// ends has, for each recording whose one window is padded, the sample at which that window's own end.
+	ends map[int32]int64
 }
 
 // stretch is a run of one recording's samples that has one class.
@@ -120,60 +120,6 @@ func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (
 		d.Notes = append(d.Notes, "The test windows come from recordings that were also trained on, so the scores may not hold for new recordings.")
 	}
 	return d, d.countWindows()
-}
-
-func (d *Data) setShape(windows spec.Windows) error {
-	first := d.Recordings[0]
-	d.Shape = sdk.Shape{windows.Length, 2, first.Streams}
-	d.rateHz, d.resamplers = windows.SampleRateHz, map[float64]*dsp.Resampler{}
-	for _, r := range d.Recordings {
-		switch {
-		case r.Streams != first.Streams:
-			return sdk.ConfigErrorf("source", "%s has %s but %s has %d; use recordings with one number of streams",
-				first.Name, words.Count(first.Streams, "stream"), r.Name, r.Streams)
-		case d.rateHz == 0 || d.resamplers[r.SampleRateHz] != nil || SameRate(r.SampleRateHz, d.rateHz):
-		case r.SampleRateHz == 0:
-			return sdk.ConfigErrorf("windows.sampleRateHz", "%s states no sample rate, so it cannot be resampled; give its `sampleRateHz` in the source", r.Name)
-		case max(r.SampleRateHz/d.rateHz, d.rateHz/r.SampleRateHz) > greatestRateRatio:
-			return sdk.ConfigErrorf("windows.sampleRateHz", "%g Hz is over %d times off the %g Hz of %s; write rates in hertz, as 7.68e6", d.rateHz, greatestRateRatio, r.SampleRateHz, r.Name)
-		default:
-			d.resamplers[r.SampleRateHz] = dsp.NewResampler(r.SampleRateHz, d.rateHz)
-		}
-	}
-	return nil
-}
-
-const greatestRateRatio = 500
-
-// SameRate reports whether two rates are within 0.2%, as POWDER's stated 7.69 MS/s is of 7.68.
-func SameRate(a, b float64) bool { return math.Abs(a-b) <= 0.002*max(a, b) }
-
-// span is the number of a recording's samples that one window reads.
-func (d *Data) span(recording int32) int {
-	if resampler := d.resamplers[d.Recordings[recording].SampleRateHz]; resampler != nil {
-		return resampler.InputLength(d.Shape[0])
-	}
-	return d.Shape[0]
-}
-
-// windowRate is the sample rate of a recording's windows as they are read.
-func (d *Data) windowRate(recording int32) float64 {
-	if rateHz := d.Recordings[recording].SampleRateHz; d.resamplers[rateHz] == nil {
-		return rateHz
-	}
-	return d.rateHz
-}
-
-// TrainingRates lists, for each class, the sample rates of its training windows, sorted.
-func (d *Data) TrainingRates() [][]float64 {
-	rates := make([][]float64, len(d.Head.Classes))
-	for _, w := range d.Windows(Train) {
-		rateHz := d.windowRate(w.Recording)
-		if at, found := slices.BinarySearch(rates[w.Class], rateHz); !found {
-			rates[w.Class] = slices.Insert(rates[w.Class], at, rateHz)
-		}
-	}
-	return rates
 }
 
 // usableStretches returns the stretches that can hold a window.

@@ -15,14 +15,14 @@ type Reader struct {
 	data    *Data
 	samples *Samples
 	spans   host.Buffer[sdk.Span]
-	// raw holds a batch before resampling. It is empty if nothing is resampled.
+	// raw holds a batch before resampling or padding. It is empty if there is neither.
 	raw host.Buffer[float32]
 }
 
 // NewReader returns a reader for batches of up to batch windows, with its buffers in scope.
 func (d *Data) NewReader(samples *Samples, scope *host.Scope, batch int) *Reader {
 	r := &Reader{data: d, samples: samples, spans: host.Alloc[sdk.Span](scope, batch)}
-	if len(d.resamplers) > 0 {
+	if !d.readsInPlace() {
 		longest := 0
 		for recording := range d.Recordings {
 			longest = max(longest, d.span(int32(recording)))
@@ -38,14 +38,18 @@ func (r *Reader) Read(ctx context.Context, windows []Window, seed uint64, rows [
 	width, size, total := d.Shape[1:].Size(), d.Shape.Size(), 0
 	for i, w := range windows {
 		rows[i] = sdk.Row{
-			Offset: w.Offset, Recording: w.Recording, Valid: int32(d.Shape[0]), SampleRateHz: d.windowRate(w.Recording),
+			Offset: w.Offset, Recording: w.Recording, Valid: int32(d.Shape[0]), SampleRateHz: d.WindowRate(w.Recording),
 			Seed: random.At(random.At(seed, uint64(w.Recording)), uint64(w.Offset)),
 		}
 		spans.Values[i] = sdk.Span{Offset: w.Offset, Recording: w.Recording, Samples: int32(d.span(w.Recording))}
+		if end, padded := d.ends[w.Recording]; padded {
+			spans.Values[i].Samples = int32(end - w.Offset)
+			rows[i].Valid = int32(d.outputLength(w.Recording, end-w.Offset))
+		}
 		total += int(spans.Values[i].Samples) * width
 	}
 	raw := r.raw
-	if len(d.resamplers) == 0 {
+	if d.readsInPlace() {
 		raw = out
 	}
 	if err := r.samples.Read(ctx, spans, raw.First(total)); err != nil {
@@ -58,15 +62,20 @@ func (r *Reader) Read(ctx context.Context, windows []Window, seed uint64, rows [
 			return fmt.Errorf("recording %s has a NaN or infinite sample between %d and %d; check its format, or leave it out",
 				recording.Name, span.Offset, span.Offset+int64(span.Samples))
 		}
+		valid := int(rows[i].Valid) * width
 		if resampler := d.resamplers[recording.SampleRateHz]; resampler != nil {
-			resampler.Resample(window, in, width)
-		} else if len(d.resamplers) > 0 {
+			resampler.Resample(window[:valid], in, width)
+		} else if !d.readsInPlace() {
 			copy(window, in)
 		}
+		clear(window[valid:])
 		rest = rest[len(in):]
 	}
 	return nil
 }
+
+// readsInPlace reports whether every window is just a span of its recording.
+func (d *Data) readsInPlace() bool { return len(d.resamplers) == 0 && len(d.ends) == 0 }
 
 // Finite reports whether no value is NaN or infinite.
 func Finite(values []float32) bool {

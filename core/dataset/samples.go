@@ -96,14 +96,15 @@ func (s *Samples) served() bool { return s.Recordings[0].Path == "" }
 // Close unmaps the files, and gives the plugin back to its host.
 func (s *Samples) Close() {
 	for i := range s.files {
-		s.unmap(i)
+		s.Unmap(i)
 	}
 	if s.Source != nil {
 		s.Source.Release()
 	}
 }
 
-func (s *Samples) unmap(recording int) {
+// Unmap lets go of a recording's file until it is next read.
+func (s *Samples) Unmap(recording int) {
 	if file := &s.files[recording]; file.memory != nil {
 		_ = file.memory.Unmap() // A read-only mapping has nothing to lose.
 		file.memory = nil
@@ -167,7 +168,7 @@ func (s *Samples) Scan(ctx context.Context, h *host.Host, recording int, visit f
 	perBlock := max(1, blockValues/width)
 	scope := h.NewScope()
 	defer scope.Free()
-	defer s.unmap(recording)
+	defer s.Unmap(recording)
 	spans, block := host.Alloc[sdk.Span](scope, 1), host.Alloc[float32](scope, perBlock*width)
 	if err := scope.Err(); err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 )
 
@@ -46,6 +47,9 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 				Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: s.Portable,
 			},
 			weights: t.Weights(),
+		}
+		if o.model.WeightsSHA256, err = store.HashFile(ctx, o.weights); err != nil {
+			return err
 		}
 		if o.provenance.Plugins, err = x.identifyPlugins(ctx, d, t.Pipeline); err != nil {
 			return err

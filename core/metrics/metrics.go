@@ -44,14 +44,18 @@ func NewTally(classes []string) *Tally {
 
 // Add counts one window, given a finite logit for each class. A tie goes to the first class.
 func (t *Tally) Add(logits []float32, target int32) {
-	top := slices.Max(logits)
-	t.confusion[target][slices.Index(logits, top)]++
-	sum := 0.0
-	for _, logit := range logits {
-		sum += math.Exp(float64(logit) - float64(top))
-	}
-	t.lossSum += math.Log(sum) + float64(top) - float64(logits[target])
+	t.confusion[target][slices.Index(logits, slices.Max(logits))]++
+	t.lossSum += LogSumExp(logits) - float64(logits[target])
 	t.windows++
+}
+
+// LogSumExp is what a logit exceeds the log of its class's probability by.
+func LogSumExp(logits []float32) float64 {
+	top, sum := float64(slices.Max(logits)), 0.0
+	for _, logit := range logits {
+		sum += math.Exp(float64(logit) - top)
+	}
+	return top + math.Log(sum)
 }
 
 // Loss is the mean cross-entropy, in nats.

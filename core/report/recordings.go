@@ -4,9 +4,8 @@ import (
 	"fmt"
 	"strconv"
 
-	"github.com/dustin/go-humanize"
-
 	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/internal/words"
 )
 
 // Recordings lists what `inspect` found.
@@ -18,7 +17,7 @@ func Recordings(found []results.Inspected) Table {
 			name += " (" + simulatedMark + ")"
 		}
 		if r.SampleRateHz > 0 {
-			rate = humanize.SIWithDigits(r.SampleRateHz, 6, "S/s")
+			rate = words.Rate(r.SampleRateHz)
 		}
 		if r.RMS != nil {
 			level = fmt.Sprintf("%.3g", *r.RMS)

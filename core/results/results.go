@@ -121,6 +121,8 @@ type Model struct {
 	Simulated bool `json:"simulated"`
 	// Classes are in the order of the network's outputs.
 	Classes []string `json:"classes"`
+	// WeightsSHA256 is the hash of the file beside it.
+	WeightsSHA256 string `json:"weights_sha256"`
 	// Window is the shape that the first feature step takes.
 	Window []int `json:"window"`
 	// SampleRatesHz lists, for each class, the rates of its training windows. 0 is an unknown rate.

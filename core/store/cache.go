@@ -55,7 +55,7 @@ func (c *Cache) HashFile(ctx context.Context, path string) (string, error) {
 		}
 	}
 	isSettled := time.Since(time.Unix(info.Ctim.Unix())) > settled
-	hash, err := hashFile(ctx, path)
+	hash, err := HashFile(ctx, path)
 	if err != nil || !isSettled {
 		return hash, err
 	}

@@ -57,11 +57,11 @@ func (c *Checkpoint) Path(name string) string { return filepath.Join(c.dir, name
 // Restore fills state from the last commit. It reports false if there is none, or if any of it is damaged.
 func (c *Checkpoint) Restore(state any) bool {
 	var stored index
-	if readJSON(c.Path(indexFile), &stored) != nil || stored.Check != Digest(stored.State, stored.Files) {
+	if ReadJSON(c.Path(indexFile), &stored) != nil || stored.Check != Digest(stored.State, stored.Files) {
 		return false
 	}
 	for name, want := range stored.Files {
-		if got, err := hashFile(context.Background(), c.Path(name)); err != nil || got != want {
+		if got, err := HashFile(context.Background(), c.Path(name)); err != nil || got != want {
 			return false
 		}
 	}
@@ -72,7 +72,7 @@ func (c *Checkpoint) Restore(state any) bool {
 func (c *Checkpoint) Commit(state any, files ...string) (err error) {
 	stored := index{State: JSON(state), Files: map[string]string{}}
 	for _, name := range files {
-		if stored.Files[name], err = hashFile(context.Background(), c.Path(name)); err != nil {
+		if stored.Files[name], err = HashFile(context.Background(), c.Path(name)); err != nil {
 			return err
 		}
 	}

@@ -22,8 +22,8 @@ func Digest(values ...any) string {
 	return hex.EncodeToString(hash[:])
 }
 
-// hashFile reads a file, and returns its SHA-256.
-func hashFile(ctx context.Context, path string) (string, error) {
+// HashFile reads a file, and returns its SHA-256.
+func HashFile(ctx context.Context, path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return "", err
@@ -55,7 +55,8 @@ func WriteFile(path string, content []byte) error {
 	return renameio.WriteFile(path, content, 0o644, renameio.WithTempDir(filepath.Dir(path)))
 }
 
-func readJSON(path string, into any) error {
+// ReadJSON fills into from a stored file.
+func ReadJSON(path string, into any) error {
 	text, err := os.ReadFile(path)
 	if err != nil {
 		return err

@@ -3,7 +3,9 @@ package train
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/spec"
@@ -53,6 +55,26 @@ func BuildFeatures(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.S
 		p.Steps, p.features = append(p.Steps, step), step.Output
 	}
 	return p, nil
+}
+
+// Refit builds the steps anew for windows of another shape, and reports whether they then give what the
+// network takes. If not, the pipeline stays as it was.
+func (p *Pipeline) Refit(ctx context.Context, s *spec.Spec, window sdk.Shape) (bool, error) {
+	if slices.Equal(window, p.window) {
+		return true, nil
+	}
+	other, err := BuildFeatures(ctx, p.host, s, window)
+	if _, refused := errors.AsType[*spec.Error](err); refused {
+		return false, nil
+	} else if err != nil {
+		return false, err
+	}
+	defer other.Release()
+	if !slices.Equal(other.features, p.features) {
+		return false, nil
+	}
+	p.window, p.Steps, other.Steps = window, other.Steps, p.Steps
+	return true, nil
 }
 
 // Release gives the pipeline's processes back to their host.

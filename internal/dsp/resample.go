@@ -1,7 +1,13 @@
 // Package dsp holds the signal processing that the core and the plugins share.
 package dsp
 
-import "math"
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/blas/gonum"
+)
 
 const (
 	// kaiserBeta gives about 70 dB of stop-band loss.
@@ -13,6 +19,7 @@ const (
 // Resampler changes the rate of I/Q samples by any ratio, with a Kaiser-windowed sinc filter.
 // What would alias into the band where its response is flat is 65 dB down.
 type Resampler struct {
+	toHz   float64
 	step   float64   // input samples for each output sample
 	margin int       // taps on each side
 	taps   []float32 // [phases+1][2*margin]
@@ -28,7 +35,7 @@ func NewSharpResampler(fromHz, toHz float64) *Resampler { return newResampler(fr
 func newResampler(fromHz, toHz, zeroCrossings float64) *Resampler {
 	step := fromHz / toHz
 	stretch := max(1, step)
-	margin := int(math.Ceil(zeroCrossings * stretch))
+	margin := 8 * int(math.Ceil(zeroCrossings*stretch/8)) // whole blocks of the dot product
 	taps := make([]float32, 0, (phases+1)*2*margin)
 	for phase := range phases + 1 {
 		for tap := range 2 * margin {
@@ -36,13 +43,21 @@ func newResampler(fromHz, toHz, zeroCrossings float64) *Resampler {
 			taps = append(taps, float32(WindowedSinc(distance/stretch, zeroCrossings)/stretch))
 		}
 	}
-	return &Resampler{step: step, margin: margin, taps: taps}
+	return &Resampler{toHz: toHz, step: step, margin: margin, taps: taps}
 }
 
 // InputLength is the number of input samples that Resample needs for n output samples.
 func (r *Resampler) InputLength(n int) int {
 	return int(float64(n-1)*r.step) + 2*r.margin
 }
+
+// OutputLength is the most output samples that n input samples give. It may be 0.
+func (r *Resampler) OutputLength(n int) int {
+	return max(0, int(math.Floor(float64(n-2*r.margin)/r.step))+1)
+}
+
+// ToHz is the rate of the output.
+func (r *Resampler) ToHz() float64 { return r.toHz }
 
 // Delay is the input index at which output sample 0 lies.
 func (r *Resampler) Delay() int { return r.margin - 1 }
@@ -51,25 +66,32 @@ func (r *Resampler) Delay() int { return r.margin - 1 }
 // has InputLength samples. Output sample i lies at input index Delay + i*fromHz/toHz.
 func (r *Resampler) Resample(out, in []float32, width int) {
 	span := 2 * r.margin
-	for i := range len(out) / width {
-		position := float64(i) * r.step
-		first := int(position)
-		phase := (position - float64(first)) * phases
-		row := int(phase)
-		blend := float32(phase - float64(row))
-		below, above := r.taps[row*span:][:span], r.taps[(row+1)*span:][:span]
-		for pair := 0; pair < width; pair += 2 {
-			values := in[first*width+pair:]
-			var a, b float32
-			for k, tap := range below {
-				tap += blend * (above[k] - tap)
-				a += tap * values[k*width]
-				b += tap * values[k*width+1]
+	scratch := planes.Get().(*[]float32)
+	defer planes.Put(scratch)
+	*scratch = slices.Grow((*scratch)[:0], len(in)/width)
+	plane := (*scratch)[:len(in)/width]
+	var blas gonum.Implementation
+	for component := range width {
+		for i := range plane {
+			plane[i] = in[i*width+component]
+		}
+		for i := range len(out) / width {
+			position := float64(i) * r.step
+			first := int(position)
+			phase := (position - float64(first)) * phases
+			row := int(phase)
+			// The order of Sdot's sum follows the alignment of its second vector, which is always the same here.
+			value := blas.Sdot(span, plane[first:], 1, r.taps[row*span:], 1)
+			if blend := float32(phase - float64(row)); blend != 0 {
+				value += blend * (blas.Sdot(span, plane[first:], 1, r.taps[(row+1)*span:], 1) - value)
 			}
-			out[i*width+pair], out[i*width+pair+1] = a, b
+			out[i*width+component] = value
 		}
 	}
 }
+
+// planes holds buffers for one component of an input, in which a filter is a plain dot product.
+var planes = sync.Pool{New: func() any { return new([]float32) }}
 
 // WindowedSinc is sin(πx)/(πx) under a Kaiser window that ends at |x| = reach.
 func WindowedSinc(x, reach float64) float64 {

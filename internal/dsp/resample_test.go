@@ -1,6 +1,7 @@
 package dsp
 
 import (
+	"fmt"
 	"math"
 	"math/cmplx"
 	"testing"
@@ -49,5 +50,17 @@ func TestSharpResamplerKeepsAllOfNRAndStopsItsAliases(t *testing.T) {
 		if offDB := 20 * math.Log10(resampleTone(NewSharpResampler, 30.72e6, 20e6, toneHz, gain)); offDB > -65 {
 			t.Errorf("a tone at %g Hz is off by %.1f dB", toneHz, offDB)
 		}
+	}
+}
+
+func BenchmarkResample(b *testing.B) {
+	for _, fromHz := range []float64{5e6, 19.2e6, 20e6} {
+		b.Run(fmt.Sprint(fromHz), func(b *testing.B) {
+			r := NewResampler(fromHz, 7.68e6)
+			in, out := make([]float32, 2*r.InputLength(1024)), make([]float32, 2*1024)
+			for b.Loop() {
+				r.Resample(out, in, 2)
+			}
+		})
 	}
 }

@@ -47,3 +47,11 @@ func Suggest(name string, choices []string) string {
 	}
 	return fmt.Sprintf("did you mean %q?", nearest)
 }
+
+// Rate gives a sample rate as "7.68 MS/s".
+func Rate(rateHz float64) string {
+	if rateHz == 0 {
+		return "an unknown rate"
+	}
+	return humanize.SIWithDigits(rateHz, 6, "S/s")
+}

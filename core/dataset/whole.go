@@ -1,0 +1,87 @@
+package dataset
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/dustin/go-humanize/english"
+
+	"rf-exp.example/rf-exp.git/internal/words"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// Whole lays windows end to end over a recording, for a model that was trained at the given rates,
+// class by class. The windows are the data's test set, in order of time. What is left after a segment's
+// last window is not read, but a recording with no room for any window gives one that is padded.
+func Whole(recordings []sdk.Recording, index, length int, ratesHz [][]float64) (*Data, error) {
+	// Only the one recording decides the shape and the rate.
+	d := &Data{Recordings: recordings[index : index+1]}
+	if err := d.readAs(length, func(r sdk.Recording) (float64, error) { return rateFor(r.SampleRateHz, ratesHz) }); err != nil {
+		return nil, err
+	}
+	all := stretches(d.Recordings)
+	d.Recordings = recordings
+	recording, span := int32(index), int64(d.span(int32(index)))
+	pitch := float64(length)
+	if rateHz := recordings[index].SampleRateHz; rateHz != 0 {
+		pitch *= rateHz / d.WindowRate(recording)
+	}
+	d.placing.Do(func() {
+		for _, s := range all {
+			for k := 0.0; int64(k*pitch)+span <= s.samples; k++ {
+				d.windows[Test] = append(d.windows[Test], Window{Offset: s.start + int64(k*pitch), Recording: recording})
+			}
+		}
+	})
+	if len(d.windows[Test]) == 0 {
+		longest := slices.MaxFunc(all, func(a, b stretch) int { return cmp.Compare(a.samples, b.samples) })
+		if d.outputLength(recording, longest.samples) < 1 {
+			return nil, sdk.ConfigErrorf("", "its %d samples are too few to resample; give a longer recording", longest.samples)
+		}
+		d.windows[Test], d.ends = []Window{{Offset: longest.start, Recording: recording}}, map[int32]int64{recording: longest.start + longest.samples}
+	}
+	return d, nil
+}
+
+// outputLength is the number of a window's samples that so many of a recording's give.
+func (d *Data) outputLength(recording int32, samples int64) int {
+	if resampler := d.resamplers[d.Recordings[recording].SampleRateHz]; resampler != nil {
+		return min(d.Shape[0], resampler.OutputLength(int(samples)))
+	}
+	return int(samples)
+}
+
+// rateFor picks the rate at which to read a recording, given those that each class was trained on.
+func rateFor(recordedHz float64, byClass [][]float64) (float64, error) {
+	trained := slices.Concat(byClass...)
+	slices.Sort(trained)
+	trained = slices.CompactFunc(trained, SameRate)
+	has := func(rates []float64, rateHz float64) bool {
+		return slices.ContainsFunc(rates, func(other float64) bool { return SameRate(other, rateHz) })
+	}
+	// A class that lacks one of the rates could have been told from the others by its rate alone.
+	tied := slices.ContainsFunc(byClass, func(its []float64) bool {
+		return slices.ContainsFunc(trained, func(rateHz float64) bool { return !has(its, rateHz) })
+	})
+	switch {
+	case has(trained, recordedHz) || len(trained) == 1 && trained[0] == 0:
+		return recordedHz, nil
+	case recordedHz == 0:
+		return 0, sdk.ConfigErrorf("", "it states no sample rate, and the model was trained at %s; give --rate", rateList(trained))
+	case tied:
+		return 0, sdk.ConfigErrorf("", "it is at %s, but the model was trained at %s, and its classes went with those rates, so resampling would choose the answer; "+
+			"record at one of them, or train with windows.sampleRateHz", rateList([]float64{recordedHz}), rateList(trained))
+	}
+	return slices.MinFunc(trained, func(a, b float64) int {
+		return cmp.Compare(math.Abs(math.Log(a/recordedHz)), math.Abs(math.Log(b/recordedHz)))
+	}), nil
+}
+
+func rateList(ratesHz []float64) string {
+	names := make([]string, len(ratesHz))
+	for i, rateHz := range ratesHz {
+		names[i] = words.Rate(rateHz)
+	}
+	return english.WordSeries(names, "and")
+}

@@ -1,0 +1,115 @@
+package execute
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"rf-exp.example/rf-exp.git/core/dataset"
+	"rf-exp.example/rf-exp.git/core/metrics"
+	"rf-exp.example/rf-exp.git/core/progress"
+	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/core/train"
+	"rf-exp.example/rf-exp.git/internal/words"
+	"rf-exp.example/rf-exp.git/sdk"
+)
+
+// predictBatch is the least batch for prediction. A window's scores do not depend on its batch.
+const predictBatch = 256
+
+// Predict labels a source's recordings with the model of one run in dir, over all their windows.
+// A recording that does not suit the model is an [sdk.ConfigError], found before any is read.
+func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.Plugin, eachWindow bool) (*results.Prediction, error) {
+	model, err := r.openTrained(ctx, dir, run)
+	if err != nil {
+		return nil, err
+	}
+	samples, err := dataset.Open(ctx, r.Host, source, 0)
+	if err != nil {
+		return nil, err
+	}
+	defer samples.Close()
+	model.spec.Train.Batch = max(model.spec.Train.Batch, predictBatch)
+	pipeline, err := train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes})
+	if err != nil {
+		return nil, err
+	}
+	defer pipeline.Release()
+	cut, total := make([]*dataset.Data, len(samples.Recordings)), 0
+	for i, recording := range samples.Recordings {
+		if cut[i], err = dataset.Whole(samples.Recordings, i, model.Window[0], model.SampleRatesHz); err == nil {
+			err = fitStreams(ctx, pipeline, model, cut[i].Shape)
+		}
+		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok {
+			return nil, sdk.ConfigErrorf("", "%s: %s", recording.Path, blame.Message)
+		} else if err != nil {
+			return nil, err
+		}
+		total += len(cut[i].Windows(dataset.Test))
+	}
+	if err := pipeline.Network.Load(ctx, model.weights); err != nil {
+		return nil, err
+	}
+
+	task := r.Progress.Start("predicting", int64(total))
+	defer task.End()
+	prediction := &results.Prediction{Run: run, Place: model.place, Model: model.spec.Model.Name, Simulated: model.Simulated, Classes: model.Classes}
+	for _, data := range cut {
+		if err := fitStreams(ctx, pipeline, model, data.Shape); err != nil {
+			return nil, err
+		}
+		pass := train.Pass{Data: data, Samples: samples, Windows: data.Windows(dataset.Test), Phase: sdk.PhasePredict}
+		predicted, err := vote(ctx, pipeline, pass, model, eachWindow, task)
+		if err != nil {
+			return nil, err
+		}
+		prediction.Recordings = append(prediction.Recordings, predicted)
+	}
+	return prediction, nil
+}
+
+// fitStreams readies the features for windows that may have other streams than those trained on.
+func fitStreams(ctx context.Context, pipeline *train.Pipeline, model *trained, window sdk.Shape) error {
+	fits, err := pipeline.Refit(ctx, model.spec, window)
+	if err == nil && !fits {
+		return sdk.ConfigErrorf("", "it has %s, and the model was trained on %d; give a recording with as many (for a raw file, with --streams)",
+			words.Count(window[2], "stream"), model.Window[2])
+	}
+	return err
+}
+
+// vote averages the class probabilities of one recording's windows.
+func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model *trained, eachWindow bool, task *progress.Task) (results.Predicted, error) {
+	index := pass.Windows[0].Recording
+	recording := pass.Data.Recordings[index]
+	predicted := results.Predicted{Path: recording.Path, Simulated: model.Simulated || recording.Simulated}
+	if rateHz := pass.Data.WindowRate(index); rateHz != recording.SampleRateHz {
+		predicted.ResampledToHz = rateHz
+	}
+	answer := func(sums []float64, windows int) results.Answer {
+		top := slices.Max(sums)
+		return results.Answer{Class: model.Classes[slices.Index(sums, top)], Confidence: top / float64(windows)}
+	}
+	sums, probabilities := make([]float64, len(model.Classes)), make([]float64, len(model.Classes))
+	err := pipeline.Predict(ctx, pass, func(logits []float32, _ int32) {
+		total := metrics.LogSumExp(logits)
+		for class, logit := range logits {
+			probabilities[class] = math.Exp(float64(logit) - total)
+			sums[class] += probabilities[class]
+		}
+		if eachWindow {
+			predicted.Each = append(predicted.Each, results.WindowAnswer{Start: pass.Windows[predicted.Windows].Offset, Answer: answer(probabilities, 1)})
+		}
+		predicted.Windows++
+		task.Add(1)
+	})
+	if errors.Is(err, train.ErrDiverged) {
+		err = fmt.Errorf("%s: the model's scores are NaN or infinite; check the file's format", recording.Path)
+	}
+	pass.Samples.Unmap(int(index))
+	predicted.Answer = answer(sums, predicted.Windows)
+	return predicted, err
+}
