@@ -25,20 +25,24 @@ type Set struct {
 	lanes  int     // float32 values in a vector; 0 if there is no assembly
 	strips []strip // widest first
 
-	rectify             func(z, bias, sum, squares *float32, floor float32, rows, channels, width int)
-	rectifyBackward     func(dz, z, gain, slope, offset, dBias *float32, floor float32, rows, channels, width int)
-	pool, unpool        func(shiftOrDz, y, z, scale *float32, pools, size, step, channels, width int)
-	poolSums            func(sum, dot, dy, z, scale *float32, pools, size, step, channels, width int)
-	dropout             func(to, from *float32, key, first, second uint32, threshold, scale, fill float32, width int)
-	analyse, synthesise transformer
+	copy func(to, from *float32, mask *int32, rows, toRow, fromRow, width int)
 
+	analyse, synthesise        transformer
 	fourier, fourierTransposed squarer
 
-	contest          func(values *float32, places *int32, from *float32, fromPlaces *int32, pools, size, stride, channels, width int)
+	rectify          func(z, bias, sum, squares *float32, floor float32, rows, channels, width int)
+	rectifyBackward  func(dz, z, gain, slope, offset, dBias *float32, floor float32, rows, channels, width int)
 	activate         func(z *float32, steepness, lift, scale, limit float32, width int)
 	activateBackward func(d, y *float32, constant, linear, square, dead float32, width int)
-	gather           func(sums, x *float32, terms *uint32, count, limit, width int) bool
-	descend          func(w, grad, mean, square *float32, meanDecay, squareDecay, rate, unbias, epsilon, least float32, width int)
+	dropout          func(to, from *float32, key, first, second uint32, threshold, scale, fill float32, width int)
+
+	pool     func(floor, shift, y, z, scale *float32, pools, size, step, channels, width int)
+	poolSums func(sum, dot, dy, z, scale *float32, pools, size, step, channels, width int)
+	unpool   func(dz, dy, z, scale *float32, pools, size, step, channels, width int)
+	contest  func(to *float32, toPlaces *int32, from *float32, fromPlaces *int32, pools, size, stride, channels, width int)
+
+	gather  func(sums, x *float32, terms *uint32, count, limit, width int) bool
+	descend func(w, grad, mean, square *float32, meanDecay, squareDecay, rate, unbias, epsilon, least float32, width int)
 }
 
 // Supported lists the sets that this machine can run, fastest first. The last is plain Go.

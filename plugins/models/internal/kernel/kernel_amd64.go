@@ -12,13 +12,16 @@ func gemm32AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow 
 func gemm16AVX512(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
+func copyAVX512(to *float32, from *float32, mask *int32, rows int, toRow int, fromRow int, width int)
+
+//go:noescape
 func rectifyAVX512(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
 
 //go:noescape
 func rectifyBackwardAVX512(dz *float32, z *float32, gain *float32, slope *float32, offset *float32, dBias *float32, floor float32, rows int, channels int, width int)
 
 //go:noescape
-func poolAVX512(shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
+func poolAVX512(floor *float32, shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
 
 //go:noescape
 func poolSumsAVX512(sum *float32, dot *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
@@ -30,10 +33,10 @@ func unpoolAVX512(dz *float32, y *float32, z *float32, scale *float32, pools int
 func dropoutAVX512(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
 
 //go:noescape
-func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
+func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 
 //go:noescape
-func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
+func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 
 //go:noescape
 func fourierAVX512(to *float32, from *float32, toRow int, fromRow int, width int)
@@ -63,13 +66,16 @@ func gemm16AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow in
 func gemm8AVX2(c *float32, a *float32, b *float32, rows int, depth int, cRow int, aRow int, aColumn int, bRow int, add bool, mask *int32, ahead *float32, aheadStep int, count int, cStep int, aStep int, bStep int)
 
 //go:noescape
+func copyAVX2(to *float32, from *float32, mask *int32, rows int, toRow int, fromRow int, width int)
+
+//go:noescape
 func rectifyAVX2(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
 
 //go:noescape
 func rectifyBackwardAVX2(dz *float32, z *float32, gain *float32, slope *float32, offset *float32, dBias *float32, floor float32, rows int, channels int, width int)
 
 //go:noescape
-func poolAVX2(shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
+func poolAVX2(floor *float32, shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
 
 //go:noescape
 func poolSumsAVX2(sum *float32, dot *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
@@ -81,10 +87,10 @@ func unpoolAVX2(dz *float32, y *float32, z *float32, scale *float32, pools int, 
 func dropoutAVX2(to *float32, from *float32, key uint32, first uint32, second uint32, threshold float32, scale float32, fill float32, width int)
 
 //go:noescape
-func analyseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
+func analyseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 
 //go:noescape
-func synthesiseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
+func synthesiseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 
 //go:noescape
 func fourierAVX2(to *float32, from *float32, toRow int, fromRow int, width int)

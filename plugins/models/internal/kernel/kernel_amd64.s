@@ -3718,6 +3718,59 @@ done78:
 	VZEROUPPER
 	RET
 
+// func copyAVX512(to *float32, from *float32, mask *int32, rows int, toRow int, fromRow int, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·copyAVX512(SB), $0-56
+	MOVQ  toRow+32(FP), AX
+	SHLQ  $0x02, AX
+	MOVQ  fromRow+40(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  width+48(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  mask+16(FP), BX
+	TESTQ DX, DX
+	JZ    tails127
+	MOVQ  to+0(FP), SI
+	MOVQ  from+8(FP), DI
+	MOVQ  rows+24(FP), R8
+
+repeat129:
+	XORQ R9, R9
+
+vector130:
+	VMOVUPS (DI)(R9*1), Z0
+	VMOVUPS Z0, (SI)(R9*1)
+	ADDQ    $0x40, R9
+	MOVQ    width+48(FP), R10
+	SHLQ    $0x02, R10
+	CMPQ    R9, R10
+	JL      vector130
+	ADDQ    AX, SI
+	ADDQ    CX, DI
+	DECQ    R8
+	JG      repeat129
+
+tails127:
+	CMPL     (BX), $0x00
+	JE       done128
+	VMOVUPS  (BX), Z1
+	VPMOVD2M Z1, K1
+	MOVQ     to+0(FP), BX
+	MOVQ     from+8(FP), SI
+	MOVQ     rows+24(FP), DI
+
+repeat131:
+	VMOVUPS.Z (SI)(DX*1), K1, Z0
+	VMOVUPS   Z0, K1, (BX)(DX*1)
+	ADDQ      AX, BX
+	ADDQ      CX, SI
+	DECQ      DI
+	JG        repeat131
+
+done128:
+	VZEROUPPER
+	RET
+
 // func rectifyAVX512(z *float32, bias *float32, sum *float32, squares *float32, floor float32, rows int, channels int, width int)
 // Requires: AVX, AVX512F
 TEXT ·rectifyAVX512(SB), $0-64
@@ -3731,10 +3784,10 @@ TEXT ·rectifyAVX512(SB), $0-64
 	SHLQ         $0x02, SI
 	MOVQ         rows+40(FP), DI
 
-repeat127:
+repeat132:
 	XORQ R8, R8
 
-vector128:
+vector133:
 	VMOVUPS (AX)(R8*1), Z1
 	VADDPS  (CX)(R8*1), Z1, Z1
 	VMAXPS  Z1, Z0, Z1
@@ -3748,10 +3801,10 @@ vector128:
 	MOVQ    width+56(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector128
+	JL      vector133
 	ADDQ    SI, AX
 	DECQ    DI
-	JG      repeat127
+	JG      repeat132
 	VZEROUPPER
 	RET
 
@@ -3771,10 +3824,10 @@ TEXT ·rectifyBackwardAVX512(SB), $0-80
 	VXORPS       Z1, Z1, Z1
 	MOVQ         rows+56(FP), R9
 
-repeat129:
+repeat134:
 	XORQ R10, R10
 
-vector130:
+vector135:
 	VMOVUPS     (CX)(R10*1), Z2
 	VMOVUPS     (AX)(R10*1), Z3
 	VMOVUPS     (DI)(R10*1), Z4
@@ -3789,62 +3842,66 @@ vector130:
 	MOVQ        width+72(FP), R11
 	SHLQ        $0x02, R11
 	CMPQ        R10, R11
-	JL          vector130
+	JL          vector135
 	ADDQ        R8, CX
 	ADDQ        R8, AX
 	DECQ        R9
-	JG          repeat129
+	JG          repeat134
 	VZEROUPPER
 	RET
 
-// func poolAVX512(shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
-// Requires: AVX, AVX512F
-TEXT ·poolAVX512(SB), $0-72
-	MOVQ shift+0(FP), AX
-	MOVQ y+8(FP), CX
-	MOVQ scale+24(FP), DX
-	MOVQ z+16(FP), BX
-	MOVQ channels+56(FP), SI
-	SHLQ $0x02, SI
-	MOVQ pools+32(FP), DI
+// func poolAVX512(floor *float32, shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·poolAVX512(SB), $0-80
+	MOVQ   channels+64(FP), AX
+	SHLQ   $0x02, AX
+	MOVQ   step+56(FP), CX
+	SHLQ   $0x02, CX
+	VXORPS Z0, Z0, Z0
+	XORQ   DX, DX
 
-repeat131:
-	XORQ R8, R8
+vector136:
+	MOVQ    floor+0(FP), BX
+	VMOVUPS (BX)(DX*1), Z1
+	MOVQ    scale+32(FP), BX
+	VMOVUPS (BX)(DX*1), Z2
+	MOVQ    shift+8(FP), BX
+	VMOVUPS (BX)(DX*1), Z3
+	MOVQ    y+16(FP), BX
+	MOVQ    z+24(FP), SI
+	MOVQ    pools+40(FP), DI
 
-vector132:
-	VMOVUPS (DX)(R8*1), Z2
-	VMOVUPS (BX)(R8*1), Z0
-	VMULPS  Z2, Z0, Z1
-	MOVQ    R8, R9
-	MOVQ    size+40(FP), R10
+repeat137:
+	MOVQ        SI, R8
+	MOVQ        size+48(FP), R9
+	VMOVAPS     Z3, Z5
+	VMAXPS      (SI)(DX*1), Z1, Z4
+	VMULPS      Z2, Z4, Z4
+	VFMADD231PS Z0, Z4, Z5
+	DECQ        R9
+	JZ          won138
 
-rival133:
-	DECQ      R10
-	JZ        won134
-	ADDQ      SI, R9
-	VMOVUPS   (BX)(R9*1), Z3
-	VMULPS    Z2, Z3, Z4
-	VCMPPS    $0x1e, Z1, Z4, K1
-	VCMPPS    $0x03, Z4, Z4, K2
-	KORW      K2, K1, K1
-	VBLENDMPS Z3, Z0, K1, Z0
-	VBLENDMPS Z4, Z1, K1, Z1
-	JMP       rival133
+repeat139:
+	ADDQ        AX, R8
+	VMAXPS      (R8)(DX*1), Z1, Z6
+	VMULPS      Z2, Z6, Z6
+	VFMADD231PS Z0, Z6, Z5
+	VMAXPS      Z6, Z4, Z4
+	DECQ        R9
+	JG          repeat139
 
-won134:
-	VADDPS  (AX)(R8*1), Z1, Z1
-	VMOVUPS Z1, (CX)(R8*1)
-	ADDQ    $0x40, R8
-	MOVQ    width+64(FP), R9
-	SHLQ    $0x02, R9
-	CMPQ    R8, R9
-	JL      vector132
-	ADDQ    SI, CX
-	MOVQ    step+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, BX
+won138:
+	VADDPS  Z4, Z5, Z5
+	VMOVUPS Z5, (BX)(DX*1)
+	ADDQ    AX, BX
+	ADDQ    CX, SI
 	DECQ    DI
-	JG      repeat131
+	JG      repeat137
+	ADDQ    $0x40, DX
+	MOVQ    width+72(FP), BX
+	SHLQ    $0x02, BX
+	CMPQ    DX, BX
+	JL      vector136
 	VZEROUPPER
 	RET
 
@@ -3860,30 +3917,28 @@ TEXT ·poolSumsAVX512(SB), $0-80
 	SHLQ $0x02, DI
 	MOVQ pools+40(FP), R8
 
-repeat135:
+repeat140:
 	XORQ R9, R9
 
-vector136:
+vector141:
 	VMOVUPS (BX)(R9*1), Z3
 	VMOVUPS (SI)(R9*1), Z1
 	VMULPS  Z3, Z1, Z2
 	MOVQ    R9, R10
 	MOVQ    size+48(FP), R11
 
-rival137:
+rival142:
 	DECQ      R11
-	JZ        won138
+	JZ        won143
 	ADDQ      DI, R10
 	VMOVUPS   (SI)(R10*1), Z4
 	VMULPS    Z3, Z4, Z5
 	VCMPPS    $0x1e, Z2, Z5, K1
-	VCMPPS    $0x03, Z5, Z5, K2
-	KORW      K2, K1, K1
 	VBLENDMPS Z4, Z1, K1, Z1
 	VBLENDMPS Z5, Z2, K1, Z2
-	JMP       rival137
+	JMP       rival142
 
-won138:
+won143:
 	VMOVUPS (DX)(R9*1), Z0
 	VMULPS  Z0, Z1, Z1
 	VADDPS  (CX)(R9*1), Z1, Z1
@@ -3894,13 +3949,13 @@ won138:
 	MOVQ    width+72(FP), R10
 	SHLQ    $0x02, R10
 	CMPQ    R9, R10
-	JL      vector136
+	JL      vector141
 	ADDQ    DI, DX
 	MOVQ    step+56(FP), R9
 	SHLQ    $0x02, R9
 	ADDQ    R9, SI
 	DECQ    R8
-	JG      repeat135
+	JG      repeat140
 	VZEROUPPER
 	RET
 
@@ -3918,36 +3973,34 @@ TEXT ·unpoolAVX512(SB), $0-72
 	SHLQ   $0x02, SI
 	MOVQ   pools+32(FP), DI
 
-repeat139:
+repeat144:
 	XORQ R8, R8
 
-vector140:
+vector145:
 	VMOVUPS (DX)(R8*1), Z5
 	VMOVUPS (BX)(R8*1), Z3
 	VMULPS  Z5, Z3, Z4
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival141:
+rival146:
 	DECQ      R10
-	JZ        won142
+	JZ        won147
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Z6
 	VMULPS    Z5, Z6, Z7
 	VCMPPS    $0x1e, Z4, Z7, K1
-	VCMPPS    $0x03, Z7, Z7, K2
-	KORW      K2, K1, K1
 	VBLENDMPS Z6, Z3, K1, Z3
 	VBLENDMPS Z7, Z4, K1, Z4
-	JMP       rival141
+	JMP       rival146
 
-won142:
+won147:
 	MOVQ    BX, R9
 	ADDQ    R8, R9
 	VMOVUPS (CX)(R8*1), Z1
 	MOVQ    size+40(FP), R10
 
-repeat143:
+repeat148:
 	VMULPS    (R9), Z5, Z2
 	VCMPPS    $0x00, Z4, Z2, K1
 	VBLENDMPS Z1, Z0, K1, Z2
@@ -3956,18 +4009,18 @@ repeat143:
 	VMOVUPS   Z2, (R9)(AX*1)
 	ADDQ      SI, R9
 	DECQ      R10
-	JG        repeat143
+	JG        repeat148
 	ADDQ      $0x40, R8
 	MOVQ      width+64(FP), R9
 	SHLQ      $0x02, R9
 	CMPQ      R8, R9
-	JL        vector140
+	JL        vector145
 	ADDQ      SI, CX
 	MOVQ      step+48(FP), R8
 	SHLQ      $0x02, R8
 	ADDQ      R8, BX
 	DECQ      DI
-	JG        repeat139
+	JG        repeat144
 	VZEROUPPER
 	RET
 
@@ -4011,7 +4064,7 @@ TEXT ·dropoutAVX512(SB), $0-48
 	VPADDD       laneNumbersAVX512<>+0(SB), Z1, Z1
 	XORQ         DX, DX
 
-vector144:
+vector149:
 	VPSRLD      $0x10, Z1, Z9
 	VXORPS      Z9, Z1, Z8
 	VPMULLD     Z2, Z8, Z8
@@ -4030,16 +4083,16 @@ vector144:
 	MOVQ        width+40(FP), BX
 	SHLQ        $0x02, BX
 	CMPQ        DX, BX
-	JL          vector144
+	JL          vector149
 	VZEROUPPER
 	RET
 
 DATA lanesAVX512<>+0(SB)/4, $0x00000010
 GLOBL lanesAVX512<>(SB), RODATA|NOPTR, $4
 
-// func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
+// func analyseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·analyseAVX512(SB), $384-40
+TEXT ·analyseAVX512(SB), $384-41
 	MOVQ spectrum+0(FP), AX
 	MOVQ stride+24(FP), CX
 	SHLQ $0x02, CX
@@ -4049,37 +4102,37 @@ TEXT ·analyseAVX512(SB), $384-40
 	ANDQ $-64, SI
 	XORQ DI, DI
 
-vector145:
+vector150:
 	VXORPS  Z1, Z1, Z1
 	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent146
+	JS      absent151
 	VMOVUPS (DX)(R8*4), Z1
 
-absent146:
+absent151:
 	VXORPS  Z2, Z2, Z2
 	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent147
+	JS      absent152
 	VMOVUPS (DX)(R8*4), Z2
 
-absent147:
+absent152:
 	VSUBPS  Z2, Z1, Z3
 	VADDPS  Z1, Z2, Z4
 	VXORPS  Z1, Z1, Z1
 	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent148
+	JS      absent153
 	VMOVUPS (DX)(R8*4), Z1
 
-absent148:
+absent153:
 	VXORPS  Z2, Z2, Z2
 	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent149
+	JS      absent154
 	VMOVUPS (DX)(R8*4), Z2
 
-absent149:
+absent154:
 	VSUBPS  Z2, Z1, Z5
 	VADDPS  Z1, Z2, Z6
 	VSUBPS  Z6, Z4, Z1
@@ -4087,33 +4140,33 @@ absent149:
 	VXORPS  Z4, Z4, Z4
 	MOVQ    32(BX), R8
 	TESTQ   R8, R8
-	JS      absent150
+	JS      absent155
 	VMOVUPS (DX)(R8*4), Z4
 
-absent150:
+absent155:
 	VXORPS  Z6, Z6, Z6
 	MOVQ    160(BX), R8
 	TESTQ   R8, R8
-	JS      absent151
+	JS      absent156
 	VMOVUPS (DX)(R8*4), Z6
 
-absent151:
+absent156:
 	VSUBPS  Z6, Z4, Z7
 	VADDPS  Z4, Z6, Z8
 	VXORPS  Z4, Z4, Z4
 	MOVQ    96(BX), R8
 	TESTQ   R8, R8
-	JS      absent152
+	JS      absent157
 	VMOVUPS (DX)(R8*4), Z4
 
-absent152:
+absent157:
 	VXORPS  Z6, Z6, Z6
 	MOVQ    224(BX), R8
 	TESTQ   R8, R8
-	JS      absent153
+	JS      absent158
 	VMOVUPS (DX)(R8*4), Z6
 
-absent153:
+absent158:
 	VSUBPS       Z6, Z4, Z9
 	VADDPS       Z4, Z6, Z10
 	VSUBPS       Z10, Z8, Z4
@@ -4133,33 +4186,33 @@ absent153:
 	VXORPS       Z3, Z3, Z3
 	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent154
+	JS           absent159
 	VMOVUPS      (DX)(R8*4), Z3
 
-absent154:
+absent159:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    144(BX), R8
 	TESTQ   R8, R8
-	JS      absent155
+	JS      absent160
 	VMOVUPS (DX)(R8*4), Z5
 
-absent155:
+absent160:
 	VSUBPS  Z5, Z3, Z6
 	VADDPS  Z3, Z5, Z12
 	VXORPS  Z3, Z3, Z3
 	MOVQ    80(BX), R8
 	TESTQ   R8, R8
-	JS      absent156
+	JS      absent161
 	VMOVUPS (DX)(R8*4), Z3
 
-absent156:
+absent161:
 	VXORPS  Z5, Z5, Z5
 	MOVQ    208(BX), R8
 	TESTQ   R8, R8
-	JS      absent157
+	JS      absent162
 	VMOVUPS (DX)(R8*4), Z5
 
-absent157:
+absent162:
 	VSUBPS  Z5, Z3, Z13
 	VADDPS  Z3, Z5, Z14
 	VSUBPS  Z14, Z12, Z3
@@ -4167,33 +4220,33 @@ absent157:
 	VXORPS  Z12, Z12, Z12
 	MOVQ    48(BX), R8
 	TESTQ   R8, R8
-	JS      absent158
+	JS      absent163
 	VMOVUPS (DX)(R8*4), Z12
 
-absent158:
+absent163:
 	VXORPS  Z14, Z14, Z14
 	MOVQ    176(BX), R8
 	TESTQ   R8, R8
-	JS      absent159
+	JS      absent164
 	VMOVUPS (DX)(R8*4), Z14
 
-absent159:
+absent164:
 	VSUBPS  Z14, Z12, Z15
 	VADDPS  Z12, Z14, Z16
 	VXORPS  Z12, Z12, Z12
 	MOVQ    112(BX), R8
 	TESTQ   R8, R8
-	JS      absent160
+	JS      absent165
 	VMOVUPS (DX)(R8*4), Z12
 
-absent160:
+absent165:
 	VXORPS  Z14, Z14, Z14
 	MOVQ    240(BX), R8
 	TESTQ   R8, R8
-	JS      absent161
+	JS      absent166
 	VMOVUPS (DX)(R8*4), Z14
 
-absent161:
+absent166:
 	VSUBPS       Z14, Z12, Z17
 	VADDPS       Z12, Z14, Z18
 	VSUBPS       Z18, Z16, Z12
@@ -4252,33 +4305,33 @@ absent161:
 	VXORPS       Z4, Z4, Z4
 	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent162
+	JS           absent167
 	VMOVUPS      (DX)(R8*4), Z4
 
-absent162:
+absent167:
 	VXORPS  Z7, Z7, Z7
 	MOVQ    136(BX), R8
 	TESTQ   R8, R8
-	JS      absent163
+	JS      absent168
 	VMOVUPS (DX)(R8*4), Z7
 
-absent163:
+absent168:
 	VSUBPS  Z7, Z4, Z9
 	VADDPS  Z4, Z7, Z20
 	VXORPS  Z4, Z4, Z4
 	MOVQ    72(BX), R8
 	TESTQ   R8, R8
-	JS      absent164
+	JS      absent169
 	VMOVUPS (DX)(R8*4), Z4
 
-absent164:
+absent169:
 	VXORPS  Z7, Z7, Z7
 	MOVQ    200(BX), R8
 	TESTQ   R8, R8
-	JS      absent165
+	JS      absent170
 	VMOVUPS (DX)(R8*4), Z7
 
-absent165:
+absent170:
 	VSUBPS  Z7, Z4, Z21
 	VADDPS  Z4, Z7, Z22
 	VSUBPS  Z22, Z20, Z4
@@ -4286,33 +4339,33 @@ absent165:
 	VXORPS  Z20, Z20, Z20
 	MOVQ    40(BX), R8
 	TESTQ   R8, R8
-	JS      absent166
+	JS      absent171
 	VMOVUPS (DX)(R8*4), Z20
 
-absent166:
+absent171:
 	VXORPS  Z22, Z22, Z22
 	MOVQ    168(BX), R8
 	TESTQ   R8, R8
-	JS      absent167
+	JS      absent172
 	VMOVUPS (DX)(R8*4), Z22
 
-absent167:
+absent172:
 	VSUBPS  Z22, Z20, Z23
 	VADDPS  Z20, Z22, Z24
 	VXORPS  Z20, Z20, Z20
 	MOVQ    104(BX), R8
 	TESTQ   R8, R8
-	JS      absent168
+	JS      absent173
 	VMOVUPS (DX)(R8*4), Z20
 
-absent168:
+absent173:
 	VXORPS  Z22, Z22, Z22
 	MOVQ    232(BX), R8
 	TESTQ   R8, R8
-	JS      absent169
+	JS      absent174
 	VMOVUPS (DX)(R8*4), Z22
 
-absent169:
+absent174:
 	VSUBPS       Z22, Z20, Z25
 	VADDPS       Z20, Z22, Z26
 	VSUBPS       Z26, Z24, Z20
@@ -4332,33 +4385,33 @@ absent169:
 	VXORPS       Z9, Z9, Z9
 	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent170
+	JS           absent175
 	VMOVUPS      (DX)(R8*4), Z9
 
-absent170:
+absent175:
 	VXORPS  Z21, Z21, Z21
 	MOVQ    152(BX), R8
 	TESTQ   R8, R8
-	JS      absent171
+	JS      absent176
 	VMOVUPS (DX)(R8*4), Z21
 
-absent171:
+absent176:
 	VSUBPS  Z21, Z9, Z22
 	VADDPS  Z9, Z21, Z28
 	VXORPS  Z9, Z9, Z9
 	MOVQ    88(BX), R8
 	TESTQ   R8, R8
-	JS      absent172
+	JS      absent177
 	VMOVUPS (DX)(R8*4), Z9
 
-absent172:
+absent177:
 	VXORPS  Z21, Z21, Z21
 	MOVQ    216(BX), R8
 	TESTQ   R8, R8
-	JS      absent173
+	JS      absent178
 	VMOVUPS (DX)(R8*4), Z21
 
-absent173:
+absent178:
 	VSUBPS  Z21, Z9, Z29
 	VADDPS  Z9, Z21, Z30
 	VSUBPS  Z30, Z28, Z9
@@ -4366,34 +4419,34 @@ absent173:
 	VXORPS  Z28, Z28, Z28
 	MOVQ    56(BX), R8
 	TESTQ   R8, R8
-	JS      absent174
+	JS      absent179
 	VMOVUPS (DX)(R8*4), Z28
 
-absent174:
+absent179:
 	VXORPS  Z30, Z30, Z30
 	MOVQ    184(BX), R8
 	TESTQ   R8, R8
-	JS      absent175
+	JS      absent180
 	VMOVUPS (DX)(R8*4), Z30
 
-absent175:
+absent180:
 	VSUBPS  Z30, Z28, Z31
 	VMOVUPS Z6, (SI)
 	VADDPS  Z28, Z30, Z6
 	VXORPS  Z28, Z28, Z28
 	MOVQ    120(BX), R8
 	TESTQ   R8, R8
-	JS      absent176
+	JS      absent181
 	VMOVUPS (DX)(R8*4), Z28
 
-absent176:
+absent181:
 	VXORPS  Z30, Z30, Z30
 	MOVQ    248(BX), R8
 	TESTQ   R8, R8
-	JS      absent177
+	JS      absent182
 	VMOVUPS (DX)(R8*4), Z30
 
-absent177:
+absent182:
 	VMOVUPS      Z18, 64(SI)
 	VSUBPS       Z30, Z28, Z18
 	VMOVUPS      Z5, 128(SI)
@@ -4720,7 +4773,7 @@ absent177:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector145
+	JL           vector150
 	VZEROUPPER
 	RET
 
@@ -4835,139 +4888,140 @@ GLOBL floatbec7c5c2<>(SB), RODATA|NOPTR, $4
 DATA float402406cf<>+0(SB)/4, $0x402406cf
 GLOBL float402406cf<>(SB), RODATA|NOPTR, $4
 
-// func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int)
+// func synthesiseAVX512(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 // Requires: AVX, AVX512F
-TEXT ·synthesiseAVX512(SB), $256-40
+TEXT ·synthesiseAVX512(SB), $256-41
 	MOVQ spectrum+0(FP), AX
 	MOVQ stride+24(FP), CX
 	SHLQ $0x02, CX
 	MOVQ signal+8(FP), DX
 	MOVQ points+16(FP), BX
-	LEAQ 63(SP), SI
-	ANDQ $-64, SI
-	XORQ DI, DI
+	MOVB add+40(FP), SI
+	LEAQ 63(SP), DI
+	ANDQ $-64, DI
+	XORQ R8, R8
 
-vector178:
-	IMUL3Q       $0x2e, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x2c, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+vector183:
+	IMUL3Q       $0x2e, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x2c, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z3
-	IMUL3Q       $0x2d, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x2d, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z4
-	IMUL3Q       $0x2b, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x29, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x2b, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x29, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z5
-	IMUL3Q       $0x2a, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x2a, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z6
-	IMUL3Q       $0x28, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x26, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x28, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x26, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z7
-	IMUL3Q       $0x27, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x27, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z8
-	IMUL3Q       $0x25, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x23, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x25, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x23, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z9
-	IMUL3Q       $0x24, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x24, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z10
-	IMUL3Q       $0x22, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x20, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x22, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x20, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z11
-	IMUL3Q       $0x21, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x21, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z12
-	IMUL3Q       $0x1f, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x1d, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x1f, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x1d, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z13
-	IMUL3Q       $0x1e, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x1e, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z14
-	IMUL3Q       $0x1c, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x1a, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x1c, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x1a, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z15
-	IMUL3Q       $0x1b, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x1b, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z16
-	IMUL3Q       $0x19, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x18, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x19, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x18, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z17
-	IMUL3Q       $0x17, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x17, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z18
-	IMUL3Q       $0x16, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x14, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x16, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x14, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z19
-	IMUL3Q       $0x15, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x15, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z20
-	IMUL3Q       $0x13, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x11, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x13, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x11, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z21
-	IMUL3Q       $0x12, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x12, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z22
-	IMUL3Q       $0x10, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x0e, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x10, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x0e, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z23
-	IMUL3Q       $0x0f, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x0f, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z24
-	IMUL3Q       $0x0d, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x0c, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x0d, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x0c, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z25
-	IMUL3Q       $0x0b, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x0b, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z26
-	IMUL3Q       $0x0a, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x08, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x0a, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x08, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z27
-	IMUL3Q       $0x09, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x09, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z1, Z2, Z28
-	IMUL3Q       $0x07, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x06, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x07, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x06, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z29
-	IMUL3Q       $0x05, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x05, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z30
-	IMUL3Q       $0x04, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x03, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
+	IMUL3Q       $0x04, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x03, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
 	VADDPS       Z2, Z1, Z31
-	IMUL3Q       $0x02, CX, R8
-	VMOVUPS      (AX)(R8*1), Z2
-	VMOVUPS      Z18, (SI)
+	IMUL3Q       $0x02, CX, R9
+	VMOVUPS      (AX)(R9*1), Z2
+	VMOVUPS      Z18, (DI)
 	VADDPS       Z2, Z1, Z18
 	VADDPS       Z16, Z20, Z1
 	VSUBPS       Z16, Z20, Z2
@@ -5023,13 +5077,13 @@ vector178:
 	VFMADD213PS  Z1, Z31, Z3
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Z18
 	VFMADD213PS  Z1, Z31, Z18
-	IMUL3Q       $0x01, CX, R8
-	VMOVUPS      (AX)(R8*1), Z1
-	IMUL3Q       $0x00, CX, R8
-	VMOVUPS      (AX)(R8*1), Z31
-	VMOVUPS      Z10, 64(SI)
+	IMUL3Q       $0x01, CX, R9
+	VMOVUPS      (AX)(R9*1), Z1
+	IMUL3Q       $0x00, CX, R9
+	VMOVUPS      (AX)(R9*1), Z31
+	VMOVUPS      Z10, 64(DI)
 	VADDPS       Z31, Z1, Z10
-	VMOVUPS      Z24, 128(SI)
+	VMOVUPS      Z24, 128(DI)
 	VSUBPS       Z1, Z31, Z24
 	VBROADCASTSS float3f2b0dc1<>+0(SB), Z1
 	VFMADD213PS  Z27, Z23, Z1
@@ -5092,43 +5146,59 @@ vector178:
 	VBROADCASTSS float3f2406cf<>+0(SB), Z13
 	VFMADD213PS  Z26, Z7, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         120(BX), R8
-	TESTQ        R8, R8
-	JS           absent179
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         120(BX), R9
+	TESTQ        R9, R9
+	JS           absent184
+	TESTB        SI, SI
+	JZ           write185
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent179:
+write185:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent184:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Z13
 	VFMADD213PS  Z26, Z7, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         248(BX), R8
-	TESTQ        R8, R8
-	JS           absent180
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         248(BX), R9
+	TESTQ        R9, R9
+	JS           absent186
+	TESTB        SI, SI
+	JZ           write187
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent180:
+write187:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent186:
 	VBROADCASTSS float3f2406cf<>+0(SB), Z7
 	VFMADD213PS  Z19, Z3, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         56(BX), R8
-	TESTQ        R8, R8
-	JS           absent181
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         56(BX), R9
+	TESTQ        R9, R9
+	JS           absent188
+	TESTB        SI, SI
+	JZ           write189
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent181:
+write189:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent188:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Z7
 	VFMADD213PS  Z19, Z3, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         184(BX), R8
-	TESTQ        R8, R8
-	JS           absent182
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         184(BX), R9
+	TESTQ        R9, R9
+	JS           absent190
+	TESTB        SI, SI
+	JZ           write191
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent182:
+write191:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent190:
 	VBROADCASTSS float3f273d75<>+0(SB), Z3
 	VFMADD213PS  Z15, Z5, Z3
 	VBROADCASTSS floatbf273d75<>+0(SB), Z7
@@ -5136,43 +5206,59 @@ absent182:
 	VBROADCASTSS float3f67f7f8<>+0(SB), Z5
 	VFMADD213PS  Z7, Z24, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         88(BX), R8
-	TESTQ        R8, R8
-	JS           absent183
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         88(BX), R9
+	TESTQ        R9, R9
+	JS           absent192
+	TESTB        SI, SI
+	JZ           write193
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent183:
+write193:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent192:
 	VBROADCASTSS floatbf67f7f8<>+0(SB), Z5
 	VFMADD213PS  Z7, Z24, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         216(BX), R8
-	TESTQ        R8, R8
-	JS           absent184
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         216(BX), R9
+	TESTQ        R9, R9
+	JS           absent194
+	TESTB        SI, SI
+	JZ           write195
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent184:
+write195:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent194:
 	VBROADCASTSS float3ec02b4a<>+0(SB), Z5
 	VFMADD213PS  Z3, Z11, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         24(BX), R8
-	TESTQ        R8, R8
-	JS           absent185
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         24(BX), R9
+	TESTQ        R9, R9
+	JS           absent196
+	TESTB        SI, SI
+	JZ           write197
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent185:
+write197:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent196:
 	VBROADCASTSS floatbec02b4a<>+0(SB), Z5
 	VFMADD213PS  Z3, Z11, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         152(BX), R8
-	TESTQ        R8, R8
-	JS           absent186
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         152(BX), R9
+	TESTQ        R9, R9
+	JS           absent198
+	TESTB        SI, SI
+	JZ           write199
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent186:
+write199:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent198:
 	VBROADCASTSS float3f5906bd<>+0(SB), Z3
 	VFMADD213PS  Z30, Z31, Z3
 	VBROADCASTSS floatbf5906bd<>+0(SB), Z5
@@ -5196,43 +5282,59 @@ absent186:
 	VBROADCASTSS float3f318a86<>+0(SB), Z11
 	VFMADD213PS  Z9, Z15, Z11
 	VMOVAPS      Z11, Z0
-	MOVQ         104(BX), R8
-	TESTQ        R8, R8
-	JS           absent187
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         104(BX), R9
+	TESTQ        R9, R9
+	JS           absent200
+	TESTB        SI, SI
+	JZ           write201
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent187:
+write201:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent200:
 	VBROADCASTSS floatbf318a86<>+0(SB), Z11
 	VFMADD213PS  Z9, Z15, Z11
 	VMOVAPS      Z11, Z0
-	MOVQ         232(BX), R8
-	TESTQ        R8, R8
-	JS           absent188
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         232(BX), R9
+	TESTQ        R9, R9
+	JS           absent202
+	TESTB        SI, SI
+	JZ           write203
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent188:
+write203:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent202:
 	VBROADCASTSS float3f318a86<>+0(SB), Z9
 	VFMADD213PS  Z1, Z13, Z9
 	VMOVAPS      Z9, Z0
-	MOVQ         40(BX), R8
-	TESTQ        R8, R8
-	JS           absent189
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         40(BX), R9
+	TESTQ        R9, R9
+	JS           absent204
+	TESTB        SI, SI
+	JZ           write205
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent189:
+write205:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent204:
 	VBROADCASTSS floatbf318a86<>+0(SB), Z9
 	VFMADD213PS  Z1, Z13, Z9
 	VMOVAPS      Z9, Z0
-	MOVQ         168(BX), R8
-	TESTQ        R8, R8
-	JS           absent190
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         168(BX), R9
+	TESTQ        R9, R9
+	JS           absent206
+	TESTB        SI, SI
+	JZ           write207
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent190:
+write207:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent206:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z1
 	VFMADD213PS  Z3, Z21, Z1
 	VBROADCASTSS floatbec3ef15<>+0(SB), Z9
@@ -5240,43 +5342,59 @@ absent190:
 	VBROADCASTSS float3f7b14be<>+0(SB), Z3
 	VFMADD213PS  Z9, Z5, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         72(BX), R8
-	TESTQ        R8, R8
-	JS           absent191
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         72(BX), R9
+	TESTQ        R9, R9
+	JS           absent208
+	TESTB        SI, SI
+	JZ           write209
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent191:
+write209:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent208:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Z3
 	VFMADD213PS  Z9, Z5, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         200(BX), R8
-	TESTQ        R8, R8
-	JS           absent192
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         200(BX), R9
+	TESTQ        R9, R9
+	JS           absent210
+	TESTB        SI, SI
+	JZ           write211
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent192:
+write211:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent210:
 	VBROADCASTSS float3e47c5c2<>+0(SB), Z3
 	VFMADD213PS  Z1, Z7, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         8(BX), R8
-	TESTQ        R8, R8
-	JS           absent193
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         8(BX), R9
+	TESTQ        R9, R9
+	JS           absent212
+	TESTB        SI, SI
+	JZ           write213
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent193:
+write213:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent212:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Z3
 	VFMADD213PS  Z1, Z7, Z3
 	VMOVAPS      Z3, Z0
-	MOVQ         136(BX), R8
-	TESTQ        R8, R8
-	JS           absent194
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         136(BX), R9
+	TESTQ        R9, R9
+	JS           absent214
+	TESTB        SI, SI
+	JZ           write215
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent194:
+write215:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent214:
 	VADDPS       Z22, Z25, Z1
 	VSUBPS       Z22, Z25, Z3
 	VADDPS       Z8, Z12, Z5
@@ -5299,7 +5417,7 @@ absent194:
 	VFMADD213PS  Z1, Z14, Z4
 	VBROADCASTSS floatbed413cd<>+0(SB), Z15
 	VFMADD213PS  Z1, Z14, Z15
-	VMOVUPS      (SI), Z1
+	VMOVUPS      (DI), Z1
 	VADDPS       Z10, Z1, Z14
 	VSUBPS       Z1, Z10, Z16
 	VBROADCASTSS float3ed413cd<>+0(SB), Z1
@@ -5314,7 +5432,7 @@ absent194:
 	VFMADD213PS  Z1, Z15, Z4
 	VBROADCASTSS floatbed413cd<>+0(SB), Z8
 	VFMADD213PS  Z1, Z15, Z8
-	VMOVUPS      128(SI), Z1
+	VMOVUPS      128(DI), Z1
 	VADDPS       Z16, Z1, Z15
 	VSUBPS       Z1, Z16, Z17
 	VBROADCASTSS float3f3504f3<>+0(SB), Z1
@@ -5324,43 +5442,59 @@ absent194:
 	VBROADCASTSS float3f273d75<>+0(SB), Z13
 	VFMADD213PS  Z16, Z8, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         112(BX), R8
-	TESTQ        R8, R8
-	JS           absent195
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         112(BX), R9
+	TESTQ        R9, R9
+	JS           absent216
+	TESTB        SI, SI
+	JZ           write217
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent195:
+write217:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent216:
 	VBROADCASTSS floatbf273d75<>+0(SB), Z13
 	VFMADD213PS  Z16, Z8, Z13
 	VMOVAPS      Z13, Z0
-	MOVQ         240(BX), R8
-	TESTQ        R8, R8
-	JS           absent196
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         240(BX), R9
+	TESTQ        R9, R9
+	JS           absent218
+	TESTB        SI, SI
+	JZ           write219
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent196:
+write219:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent218:
 	VBROADCASTSS float3f273d75<>+0(SB), Z8
 	VFMADD213PS  Z1, Z4, Z8
 	VMOVAPS      Z8, Z0
-	MOVQ         48(BX), R8
-	TESTQ        R8, R8
-	JS           absent197
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         48(BX), R9
+	TESTQ        R9, R9
+	JS           absent220
+	TESTB        SI, SI
+	JZ           write221
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent197:
+write221:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent220:
 	VBROADCASTSS floatbf273d75<>+0(SB), Z8
 	VFMADD213PS  Z1, Z4, Z8
 	VMOVAPS      Z8, Z0
-	MOVQ         176(BX), R8
-	TESTQ        R8, R8
-	JS           absent198
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         176(BX), R9
+	TESTQ        R9, R9
+	JS           absent222
+	TESTB        SI, SI
+	JZ           write223
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent198:
+write223:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent222:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z1
 	VFMADD213PS  Z15, Z6, Z1
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z4
@@ -5368,50 +5502,66 @@ absent198:
 	VBROADCASTSS float3f6c835e<>+0(SB), Z6
 	VFMADD213PS  Z4, Z10, Z6
 	VMOVAPS      Z6, Z0
-	MOVQ         80(BX), R8
-	TESTQ        R8, R8
-	JS           absent199
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         80(BX), R9
+	TESTQ        R9, R9
+	JS           absent224
+	TESTB        SI, SI
+	JZ           write225
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent199:
+write225:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent224:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Z6
 	VFMADD213PS  Z4, Z10, Z6
 	VMOVAPS      Z6, Z0
-	MOVQ         208(BX), R8
-	TESTQ        R8, R8
-	JS           absent200
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         208(BX), R9
+	TESTQ        R9, R9
+	JS           absent226
+	TESTB        SI, SI
+	JZ           write227
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent200:
+write227:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent226:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Z4
 	VFMADD213PS  Z1, Z9, Z4
 	VMOVAPS      Z4, Z0
-	MOVQ         16(BX), R8
-	TESTQ        R8, R8
-	JS           absent201
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         16(BX), R9
+	TESTQ        R9, R9
+	JS           absent228
+	TESTB        SI, SI
+	JZ           write229
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent201:
+write229:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent228:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Z4
 	VFMADD213PS  Z1, Z9, Z4
 	VMOVAPS      Z4, Z0
-	MOVQ         144(BX), R8
-	TESTQ        R8, R8
-	JS           absent202
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         144(BX), R9
+	TESTQ        R9, R9
+	JS           absent230
+	TESTB        SI, SI
+	JZ           write231
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent202:
+write231:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent230:
 	VADDPS       Z3, Z12, Z1
 	VSUBPS       Z3, Z12, Z4
 	VADDPS       Z2, Z5, Z3
 	VSUBPS       Z5, Z2, Z6
 	VADDPS       Z6, Z1, Z2
 	VSUBPS       Z6, Z1, Z5
-	VMOVUPS      64(SI), Z1
+	VMOVUPS      64(DI), Z1
 	VADDPS       Z14, Z1, Z6
 	VSUBPS       Z1, Z14, Z8
 	VADDPS       Z8, Z7, Z1
@@ -5419,88 +5569,120 @@ absent202:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z7
 	VFMADD213PS  Z9, Z5, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         96(BX), R8
-	TESTQ        R8, R8
-	JS           absent203
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         96(BX), R9
+	TESTQ        R9, R9
+	JS           absent232
+	TESTB        SI, SI
+	JZ           write233
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent203:
+write233:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent232:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z7
 	VFMADD213PS  Z9, Z5, Z7
 	VMOVAPS      Z7, Z0
-	MOVQ         224(BX), R8
-	TESTQ        R8, R8
-	JS           absent204
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         224(BX), R9
+	TESTQ        R9, R9
+	JS           absent234
+	TESTB        SI, SI
+	JZ           write235
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent204:
+write235:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent234:
 	VBROADCASTSS float3f3504f3<>+0(SB), Z5
 	VFMADD213PS  Z1, Z2, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         32(BX), R8
-	TESTQ        R8, R8
-	JS           absent205
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         32(BX), R9
+	TESTQ        R9, R9
+	JS           absent236
+	TESTB        SI, SI
+	JZ           write237
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent205:
+write237:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent236:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Z5
 	VFMADD213PS  Z1, Z2, Z5
 	VMOVAPS      Z5, Z0
-	MOVQ         160(BX), R8
-	TESTQ        R8, R8
-	JS           absent206
-	VADDPS       (DX)(R8*4), Z0, Z0
-	VMOVUPS      Z0, (DX)(R8*4)
+	MOVQ         160(BX), R9
+	TESTQ        R9, R9
+	JS           absent238
+	TESTB        SI, SI
+	JZ           write239
+	VADDPS       (DX)(R9*4), Z0, Z0
 
-absent206:
+write239:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent238:
 	VADDPS  Z6, Z11, Z1
 	VSUBPS  Z11, Z6, Z2
 	VADDPS  Z2, Z4, Z5
 	VMOVAPS Z5, Z0
-	MOVQ    64(BX), R8
-	TESTQ   R8, R8
-	JS      absent207
-	VADDPS  (DX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (DX)(R8*4)
+	MOVQ    64(BX), R9
+	TESTQ   R9, R9
+	JS      absent240
+	TESTB   SI, SI
+	JZ      write241
+	VADDPS  (DX)(R9*4), Z0, Z0
 
-absent207:
+write241:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent240:
 	VSUBPS  Z4, Z2, Z5
 	VMOVAPS Z5, Z0
-	MOVQ    192(BX), R8
-	TESTQ   R8, R8
-	JS      absent208
-	VADDPS  (DX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (DX)(R8*4)
+	MOVQ    192(BX), R9
+	TESTQ   R9, R9
+	JS      absent242
+	TESTB   SI, SI
+	JZ      write243
+	VADDPS  (DX)(R9*4), Z0, Z0
 
-absent208:
+write243:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent242:
 	VADDPS  Z1, Z3, Z2
 	VMOVAPS Z2, Z0
-	MOVQ    (BX), R8
-	TESTQ   R8, R8
-	JS      absent209
-	VADDPS  (DX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (DX)(R8*4)
+	MOVQ    (BX), R9
+	TESTQ   R9, R9
+	JS      absent244
+	TESTB   SI, SI
+	JZ      write245
+	VADDPS  (DX)(R9*4), Z0, Z0
 
-absent209:
+write245:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent244:
 	VSUBPS  Z3, Z1, Z2
 	VMOVAPS Z2, Z0
-	MOVQ    128(BX), R8
-	TESTQ   R8, R8
-	JS      absent210
-	VADDPS  (DX)(R8*4), Z0, Z0
-	VMOVUPS Z0, (DX)(R8*4)
+	MOVQ    128(BX), R9
+	TESTQ   R9, R9
+	JS      absent246
+	TESTB   SI, SI
+	JZ      write247
+	VADDPS  (DX)(R9*4), Z0, Z0
 
-absent210:
+write247:
+	VMOVUPS Z0, (DX)(R9*4)
+
+absent246:
 	ADDQ $0x40, AX
 	ADDQ $0x40, DX
-	ADDQ $0x40, DI
-	MOVQ width+32(FP), R8
-	SHLQ $0x02, R8
-	CMPQ DI, R8
-	JL   vector178
+	ADDQ $0x40, R8
+	MOVQ width+32(FP), R9
+	SHLQ $0x02, R9
+	CMPQ R8, R9
+	JL   vector183
 	VZEROUPPER
 	RET
 
@@ -5607,7 +5789,7 @@ TEXT ·fourierAVX512(SB), $256-40
 	ANDQ $-64, SI
 	XORQ DI, DI
 
-vector211:
+vector248:
 	IMUL3Q       $0x00, BX, R8
 	VMOVUPS      (DX)(R8*1), Z1
 	IMUL3Q       $0x10, BX, R8
@@ -6043,7 +6225,7 @@ vector211:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector211
+	JL           vector248
 	VZEROUPPER
 	RET
 
@@ -6060,7 +6242,7 @@ TEXT ·fourierTransposedAVX512(SB), $192-40
 	ANDQ $-64, SI
 	XORQ DI, DI
 
-vector212:
+vector249:
 	IMUL3Q       $0x0f, BX, R8
 	VMOVUPS      (DX)(R8*1), Z1
 	IMUL3Q       $0x13, BX, R8
@@ -6491,7 +6673,7 @@ vector212:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector212
+	JL           vector249
 	VZEROUPPER
 	RET
 
@@ -6499,7 +6681,7 @@ vector212:
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·contestAVX512(SB), $0-72
 	CMPQ         fromPlaces+24(FP), $0x00
-	JNE          given213
+	JNE          given250
 	MOVQ         values+0(FP), AX
 	MOVQ         places+8(FP), CX
 	MOVQ         from+16(FP), DX
@@ -6513,13 +6695,13 @@ TEXT ·contestAVX512(SB), $0-72
 	VXORPS       Z1, Z1, Z1
 	LEAQ         stride+48(FP), R8
 	VBROADCASTSS (R8), Z2
-	VPBROADCASTD one214<>+0(SB), Z3
+	VPBROADCASTD one251<>+0(SB), Z3
 	MOVQ         pools+32(FP), R8
 
-repeat215:
+repeat252:
 	XORQ R9, R9
 
-vector216:
+vector253:
 	MOVQ    R9, R10
 	VMOVUPS (DX)(R9*1), Z4
 	VXORPS  Z6, Z6, Z6
@@ -6527,7 +6709,7 @@ vector216:
 	VMOVAPS Z1, Z8
 	MOVQ    size+40(FP), R11
 
-repeat217:
+repeat254:
 	VMOVUPS     (DX)(R10*1), Z7
 	VCMPPS      $0x1e, Z4, Z7, K1
 	VBLENDMPS   Z8, Z5, K1, Z5
@@ -6536,7 +6718,7 @@ repeat217:
 	VPADDD      Z3, Z8, Z8
 	ADDQ        SI, R10
 	DECQ        R11
-	JG          repeat217
+	JG          repeat254
 	VADDPS      Z6, Z4, Z4
 	VMOVUPS     Z4, (AX)(R9*1)
 	VMOVUPS     Z5, (CX)(R9*1)
@@ -6544,18 +6726,18 @@ repeat217:
 	MOVQ        width+64(FP), R10
 	SHLQ        $0x02, R10
 	CMPQ        R9, R10
-	JL          vector216
+	JL          vector253
 	VPADDD      Z2, Z1, Z1
 	ADDQ        SI, AX
 	ADDQ        SI, CX
 	ADDQ        DI, DX
 	ADDQ        DI, BX
 	DECQ        R8
-	JG          repeat215
+	JG          repeat252
 	VZEROUPPER
 	RET
 
-given213:
+given250:
 	MOVQ         values+0(FP), AX
 	MOVQ         places+8(FP), CX
 	MOVQ         from+16(FP), DX
@@ -6569,20 +6751,20 @@ given213:
 	VXORPS       Z1, Z1, Z1
 	LEAQ         stride+48(FP), R8
 	VBROADCASTSS (R8), Z2
-	VPBROADCASTD one218<>+0(SB), Z3
+	VPBROADCASTD one255<>+0(SB), Z3
 	MOVQ         pools+32(FP), R8
 
-repeat219:
+repeat256:
 	XORQ R9, R9
 
-vector220:
+vector257:
 	MOVQ    R9, R10
 	VMOVUPS (DX)(R9*1), Z4
 	VXORPS  Z6, Z6, Z6
 	VMOVUPS (BX)(R9*1), Z5
 	MOVQ    size+40(FP), R11
 
-repeat221:
+repeat258:
 	VMOVUPS     (DX)(R10*1), Z7
 	VMOVUPS     (BX)(R10*1), Z8
 	VCMPPS      $0x1e, Z4, Z7, K1
@@ -6591,7 +6773,7 @@ repeat221:
 	VFMADD231PS Z0, Z7, Z6
 	ADDQ        SI, R10
 	DECQ        R11
-	JG          repeat221
+	JG          repeat258
 	VADDPS      Z6, Z4, Z4
 	VMOVUPS     Z4, (AX)(R9*1)
 	VMOVUPS     Z5, (CX)(R9*1)
@@ -6599,22 +6781,22 @@ repeat221:
 	MOVQ        width+64(FP), R10
 	SHLQ        $0x02, R10
 	CMPQ        R9, R10
-	JL          vector220
+	JL          vector257
 	VPADDD      Z2, Z1, Z1
 	ADDQ        SI, AX
 	ADDQ        SI, CX
 	ADDQ        DI, DX
 	ADDQ        DI, BX
 	DECQ        R8
-	JG          repeat219
+	JG          repeat256
 	VZEROUPPER
 	RET
 
-DATA one214<>+0(SB)/4, $0x00000001
-GLOBL one214<>(SB), RODATA|NOPTR, $4
+DATA one251<>+0(SB)/4, $0x00000001
+GLOBL one251<>(SB), RODATA|NOPTR, $4
 
-DATA one218<>+0(SB)/4, $0x00000001
-GLOBL one218<>(SB), RODATA|NOPTR, $4
+DATA one255<>+0(SB)/4, $0x00000001
+GLOBL one255<>(SB), RODATA|NOPTR, $4
 
 // func activateAVX512(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
 // Requires: AVX, AVX512DQ, AVX512F
@@ -6624,10 +6806,10 @@ TEXT ·activateAVX512(SB), $0-32
 	VBROADCASTSS (CX), Z0
 	VXORPS       Z2, Z2, Z2
 	CMPL         steepness+8(FP), $0x00
-	JNE          curved222
+	JNE          curved259
 	XORQ         CX, CX
 
-vector223:
+vector260:
 	VMOVUPS (AX)(CX*1), Z1
 	VMAXPS  Z1, Z2, Z1
 	VMULPS  Z0, Z1, Z1
@@ -6636,11 +6818,11 @@ vector223:
 	MOVQ    width+24(FP), DX
 	SHLQ    $0x02, DX
 	CMPQ    CX, DX
-	JL      vector223
+	JL      vector260
 	VZEROUPPER
 	RET
 
-curved222:
+curved259:
 	LEAQ         steepness+8(FP), CX
 	VBROADCASTSS (CX), Z3
 	LEAQ         lift+12(FP), CX
@@ -6651,7 +6833,7 @@ curved222:
 	VSUBPS       Z5, Z2, Z6
 	XORQ         CX, CX
 
-vector224:
+vector261:
 	VMOVUPS      (AX)(CX*1), Z1
 	VMULPS       Z3, Z1, Z1
 	VMINPS       Z1, Z5, Z1
@@ -6693,7 +6875,7 @@ vector224:
 	MOVQ         width+24(FP), DX
 	SHLQ         $0x02, DX
 	CMPQ         CX, DX
-	JL           vector224
+	JL           vector261
 	VZEROUPPER
 	RET
 
@@ -6743,7 +6925,7 @@ TEXT ·activateBackwardAVX512(SB), $0-40
 	VBROADCASTSS (DX), Z6
 	XORQ         DX, DX
 
-vector225:
+vector262:
 	VMOVUPS     (CX)(DX*1), Z1
 	VMOVAPS     Z5, Z2
 	VFMADD213PS Z4, Z1, Z2
@@ -6756,7 +6938,7 @@ vector225:
 	MOVQ        width+32(FP), BX
 	SHLQ        $0x02, BX
 	CMPQ        DX, BX
-	JL          vector225
+	JL          vector262
 	VZEROUPPER
 	RET
 
@@ -6769,9 +6951,9 @@ TEXT ·gatherAVX512(SB), $0-49
 	MOVQ width+40(FP), BX
 	SHLQ $0x02, BX
 
-block227:
+block264:
 	CMPQ    BX, $0x00000200
-	JL      narrower228
+	JL      narrower265
 	VMOVUPS (AX), Z1
 	VMOVUPS 64(AX), Z2
 	VMOVUPS 128(AX), Z3
@@ -6783,10 +6965,10 @@ block227:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat229:
+repeat266:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z1
@@ -6799,7 +6981,7 @@ repeat229:
 	VFMADD231PS  448(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat229
+	JG           repeat266
 	VMOVUPS      Z1, (AX)
 	VMOVUPS      Z2, 64(AX)
 	VMOVUPS      Z3, 128(AX)
@@ -6811,12 +6993,12 @@ repeat229:
 	ADDQ         $0x00000200, AX
 	ADDQ         $0x00000200, CX
 	SUBQ         $0x00000200, BX
-	JMP          block227
+	JMP          block264
 
-narrower228:
-block230:
+narrower265:
+block267:
 	CMPQ    BX, $0x000001c0
-	JL      narrower231
+	JL      narrower268
 	VMOVUPS (AX), Z2
 	VMOVUPS 64(AX), Z3
 	VMOVUPS 128(AX), Z4
@@ -6827,10 +7009,10 @@ block230:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat232:
+repeat269:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z2
@@ -6842,7 +7024,7 @@ repeat232:
 	VFMADD231PS  384(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat232
+	JG           repeat269
 	VMOVUPS      Z2, (AX)
 	VMOVUPS      Z3, 64(AX)
 	VMOVUPS      Z4, 128(AX)
@@ -6853,12 +7035,12 @@ repeat232:
 	ADDQ         $0x000001c0, AX
 	ADDQ         $0x000001c0, CX
 	SUBQ         $0x000001c0, BX
-	JMP          block230
+	JMP          block267
 
-narrower231:
-block233:
+narrower268:
+block270:
 	CMPQ    BX, $0x00000180
-	JL      narrower234
+	JL      narrower271
 	VMOVUPS (AX), Z3
 	VMOVUPS 64(AX), Z4
 	VMOVUPS 128(AX), Z5
@@ -6868,10 +7050,10 @@ block233:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat235:
+repeat272:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z3
@@ -6882,7 +7064,7 @@ repeat235:
 	VFMADD231PS  320(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat235
+	JG           repeat272
 	VMOVUPS      Z3, (AX)
 	VMOVUPS      Z4, 64(AX)
 	VMOVUPS      Z5, 128(AX)
@@ -6892,12 +7074,12 @@ repeat235:
 	ADDQ         $0x00000180, AX
 	ADDQ         $0x00000180, CX
 	SUBQ         $0x00000180, BX
-	JMP          block233
+	JMP          block270
 
-narrower234:
-block236:
+narrower271:
+block273:
 	CMPQ    BX, $0x00000140
-	JL      narrower237
+	JL      narrower274
 	VMOVUPS (AX), Z4
 	VMOVUPS 64(AX), Z5
 	VMOVUPS 128(AX), Z6
@@ -6906,10 +7088,10 @@ block236:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat238:
+repeat275:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z4
@@ -6919,7 +7101,7 @@ repeat238:
 	VFMADD231PS  256(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat238
+	JG           repeat275
 	VMOVUPS      Z4, (AX)
 	VMOVUPS      Z5, 64(AX)
 	VMOVUPS      Z6, 128(AX)
@@ -6928,12 +7110,12 @@ repeat238:
 	ADDQ         $0x00000140, AX
 	ADDQ         $0x00000140, CX
 	SUBQ         $0x00000140, BX
-	JMP          block236
+	JMP          block273
 
-narrower237:
-block239:
+narrower274:
+block276:
 	CMPQ    BX, $0x00000100
-	JL      narrower240
+	JL      narrower277
 	VMOVUPS (AX), Z5
 	VMOVUPS 64(AX), Z6
 	VMOVUPS 128(AX), Z7
@@ -6941,10 +7123,10 @@ block239:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat241:
+repeat278:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z5
@@ -6953,7 +7135,7 @@ repeat241:
 	VFMADD231PS  192(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat241
+	JG           repeat278
 	VMOVUPS      Z5, (AX)
 	VMOVUPS      Z6, 64(AX)
 	VMOVUPS      Z7, 128(AX)
@@ -6961,22 +7143,22 @@ repeat241:
 	ADDQ         $0x00000100, AX
 	ADDQ         $0x00000100, CX
 	SUBQ         $0x00000100, BX
-	JMP          block239
+	JMP          block276
 
-narrower240:
-block242:
+narrower277:
+block279:
 	CMPQ    BX, $0x000000c0
-	JL      narrower243
+	JL      narrower280
 	VMOVUPS (AX), Z6
 	VMOVUPS 64(AX), Z7
 	VMOVUPS 128(AX), Z8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat244:
+repeat281:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z6
@@ -6984,68 +7166,68 @@ repeat244:
 	VFMADD231PS  128(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat244
+	JG           repeat281
 	VMOVUPS      Z6, (AX)
 	VMOVUPS      Z7, 64(AX)
 	VMOVUPS      Z8, 128(AX)
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x000000c0, BX
-	JMP          block242
+	JMP          block279
 
-narrower243:
-block245:
+narrower280:
+block282:
 	CMPQ    BX, $0x00000080
-	JL      narrower246
+	JL      narrower283
 	VMOVUPS (AX), Z7
 	VMOVUPS 64(AX), Z8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat247:
+repeat284:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z7
 	VFMADD231PS  64(DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat247
+	JG           repeat284
 	VMOVUPS      Z7, (AX)
 	VMOVUPS      Z8, 64(AX)
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x00000080, BX
-	JMP          block245
+	JMP          block282
 
-narrower246:
-block248:
+narrower283:
+block285:
 	CMPQ    BX, $0x00000040
-	JL      narrower249
+	JL      narrower286
 	VMOVUPS (AX), Z8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat250:
+repeat287:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond226
+	JG           beyond263
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Z0
 	VFMADD231PS  (DI), Z0, Z8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat250
+	JG           repeat287
 	VMOVUPS      Z8, (AX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x00000040, BX
-	JMP          block248
+	JMP          block285
 
-narrower249:
-beyond226:
+narrower286:
+beyond263:
 	TESTQ BX, BX
 	SETEQ AL
 	MOVB  AL, ret+48(FP)
@@ -7078,7 +7260,7 @@ TEXT ·descendAVX512(SB), $0-64
 	VSUBPS       Z1, Z8, Z8
 	XORQ         SI, SI
 
-vector251:
+vector288:
 	VMOVUPS      (CX)(SI*1), Z11
 	VMULPS       Z11, Z7, Z9
 	VMULPS       Z11, Z8, Z10
@@ -7105,7 +7287,7 @@ vector251:
 	MOVQ         width+56(FP), DI
 	SHLQ         $0x02, DI
 	CMPQ         SI, DI
-	JL           vector251
+	JL           vector288
 	VZEROUPPER
 	RET
 
@@ -7123,14 +7305,14 @@ TEXT ·gemm16AVX2(SB), $0-136
 	SHLQ $0x02, R9
 	LEAQ (BX)(BX*2), DI
 
-repeat252:
+repeat289:
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ rows+24(FP), R10
 
-block254:
+block291:
 	CMPQ       R10, $0x06
-	JL         lower255
+	JL         lower292
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7165,7 +7347,7 @@ block254:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat256:
+repeat293:
 	VMOVUPS      (R13), Y12
 	VMOVUPS      32(R13), Y13
 	VBROADCASTSS (R11), Y14
@@ -7192,10 +7374,10 @@ repeat256:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat256
+	JG           repeat293
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write257
+	JZ           write294
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y14
 	VADDPS       Y14, Y0, Y0
@@ -7228,7 +7410,7 @@ repeat256:
 	VADDPS       Y14, Y11, Y11
 	ADDQ         DX, R11
 
-write257:
+write294:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -7248,13 +7430,13 @@ write257:
 	VMOVUPS Y11, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x06, R10
-	JG      block254
-	JMP     done253
+	JG      block291
+	JMP     done290
 
-lower255:
-block258:
+lower292:
+block295:
 	CMPQ       R10, $0x05
-	JL         lower259
+	JL         lower296
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7286,7 +7468,7 @@ block258:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat260:
+repeat297:
 	VMOVUPS      (R13), Y10
 	VMOVUPS      32(R13), Y11
 	VBROADCASTSS (R11), Y12
@@ -7310,10 +7492,10 @@ repeat260:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat260
+	JG           repeat297
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write261
+	JZ           write298
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y12
 	VADDPS       Y12, Y0, Y0
@@ -7341,7 +7523,7 @@ repeat260:
 	VADDPS       Y12, Y9, Y9
 	ADDQ         DX, R11
 
-write261:
+write298:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -7358,13 +7540,13 @@ write261:
 	VMOVUPS Y9, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x05, R10
-	JG      block258
-	JMP     done253
+	JG      block295
+	JMP     done290
 
-lower259:
-block262:
+lower296:
+block299:
 	CMPQ       R10, $0x04
-	JL         lower263
+	JL         lower300
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7387,7 +7569,7 @@ block262:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat264:
+repeat301:
 	VMOVUPS      (R12), Y8
 	VMOVUPS      32(R12), Y9
 	VBROADCASTSS (R11), Y10
@@ -7407,10 +7589,10 @@ repeat264:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat264
+	JG           repeat301
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write265
+	JZ           write302
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y10
 	VADDPS       Y10, Y0, Y0
@@ -7433,7 +7615,7 @@ repeat264:
 	VADDPS       Y10, Y7, Y7
 	ADDQ         DX, R11
 
-write265:
+write302:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -7447,13 +7629,13 @@ write265:
 	VMOVUPS Y7, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x04, R10
-	JG      block262
-	JMP     done253
+	JG      block299
+	JMP     done290
 
-lower263:
-block266:
+lower300:
+block303:
 	CMPQ       R10, $0x03
-	JL         lower267
+	JL         lower304
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7473,7 +7655,7 @@ block266:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat268:
+repeat305:
 	VMOVUPS      (R12), Y6
 	VMOVUPS      32(R12), Y7
 	VBROADCASTSS (R11), Y8
@@ -7490,10 +7672,10 @@ repeat268:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat268
+	JG           repeat305
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write269
+	JZ           write306
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y8
 	VADDPS       Y8, Y0, Y0
@@ -7511,7 +7693,7 @@ repeat268:
 	VADDPS       Y8, Y5, Y5
 	ADDQ         DX, R11
 
-write269:
+write306:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -7522,13 +7704,13 @@ write269:
 	VMOVUPS Y5, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x03, R10
-	JG      block266
-	JMP     done253
+	JG      block303
+	JMP     done290
 
-lower267:
-block270:
+lower304:
+block307:
 	CMPQ       R10, $0x02
-	JL         lower271
+	JL         lower308
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7545,7 +7727,7 @@ block270:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat272:
+repeat309:
 	VMOVUPS      (R12), Y4
 	VMOVUPS      32(R12), Y5
 	VBROADCASTSS (R11), Y6
@@ -7559,10 +7741,10 @@ repeat272:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat272
+	JG           repeat309
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write273
+	JZ           write310
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y6
 	VADDPS       Y6, Y0, Y0
@@ -7575,7 +7757,7 @@ repeat272:
 	VADDPS       Y6, Y3, Y3
 	ADDQ         DX, R11
 
-write273:
+write310:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
@@ -7583,13 +7765,13 @@ write273:
 	VMOVUPS Y3, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x02, R10
-	JG      block270
-	JMP     done253
+	JG      block307
+	JMP     done290
 
-lower271:
-block274:
+lower308:
+block311:
 	CMPQ       R10, $0x01
-	JL         lower275
+	JL         lower312
 	MOVQ       AX, R11
 	VXORPS     Y0, Y0, Y0
 	PREFETCHT0 (R11)
@@ -7603,7 +7785,7 @@ block274:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat276:
+repeat313:
 	VMOVUPS      (R12), Y2
 	VMOVUPS      32(R12), Y3
 	VBROADCASTSS (R11), Y4
@@ -7614,10 +7796,10 @@ repeat276:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat276
+	JG           repeat313
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write277
+	JZ           write314
 	MOVQ         AX, R11
 	VMOVUPS      (R11), Y4
 	VADDPS       Y4, Y0, Y0
@@ -7625,16 +7807,16 @@ repeat276:
 	VADDPS       Y4, Y1, Y1
 	ADDQ         DX, R11
 
-write277:
+write314:
 	VMOVUPS Y0, (AX)
 	VMOVUPS Y1, 32(AX)
 	ADDQ    DX, AX
 	SUBQ    $0x01, R10
-	JG      block274
-	JMP     done253
+	JG      block311
+	JMP     done290
 
-lower275:
-done253:
+lower312:
+done290:
 	MOVQ cStep+112(FP), AX
 	SHLQ $0x02, AX
 	ADDQ AX, c+0(FP)
@@ -7645,7 +7827,7 @@ done253:
 	SHLQ $0x02, AX
 	ADDQ AX, b+16(FP)
 	DECQ count+104(FP)
-	JG   repeat252
+	JG   repeat289
 	VZEROUPPER
 	RET
 
@@ -7665,14 +7847,14 @@ TEXT ·gemm8AVX2(SB), $0-136
 	MOVQ    mask+80(FP), AX
 	VMOVUPS (AX), Y0
 
-repeat278:
+repeat315:
 	MOVQ c+0(FP), AX
 	MOVQ a+8(FP), CX
 	MOVQ rows+24(FP), R10
 
-block280:
+block317:
 	CMPQ       R10, $0x0c
-	JL         lower281
+	JL         lower318
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -7719,7 +7901,7 @@ block280:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat282:
+repeat319:
 	VMASKMOVPS   (R14), Y0, Y13
 	VBROADCASTSS (R11), Y14
 	VFMADD231PS  Y13, Y14, Y1
@@ -7752,10 +7934,10 @@ repeat282:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat282
+	JG           repeat319
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write283
+	JZ           write320
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y14
 	VADDPS       Y14, Y1, Y1
@@ -7794,7 +7976,7 @@ repeat282:
 	VADDPS       Y14, Y12, Y12
 	ADDQ         DX, R11
 
-write283:
+write320:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -7820,13 +8002,13 @@ write283:
 	VMASKMOVPS Y12, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0c, R10
-	JG         block280
-	JMP        done279
+	JG         block317
+	JMP        done316
 
-lower281:
-block284:
+lower318:
+block321:
 	CMPQ       R10, $0x0b
-	JL         lower285
+	JL         lower322
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -7871,7 +8053,7 @@ block284:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat286:
+repeat323:
 	VMASKMOVPS   (R14), Y0, Y12
 	VBROADCASTSS (R11), Y13
 	VFMADD231PS  Y12, Y13, Y1
@@ -7902,10 +8084,10 @@ repeat286:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat286
+	JG           repeat323
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write287
+	JZ           write324
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y13
 	VADDPS       Y13, Y1, Y1
@@ -7941,7 +8123,7 @@ repeat286:
 	VADDPS       Y13, Y11, Y11
 	ADDQ         DX, R11
 
-write287:
+write324:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -7965,13 +8147,13 @@ write287:
 	VMASKMOVPS Y11, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0b, R10
-	JG         block284
-	JMP        done279
+	JG         block321
+	JMP        done316
 
-lower285:
-block288:
+lower322:
+block325:
 	CMPQ       R10, $0x0a
-	JL         lower289
+	JL         lower326
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8014,7 +8196,7 @@ block288:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat290:
+repeat327:
 	VMASKMOVPS   (R14), Y0, Y11
 	VBROADCASTSS (R11), Y12
 	VFMADD231PS  Y11, Y12, Y1
@@ -8043,10 +8225,10 @@ repeat290:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat290
+	JG           repeat327
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write291
+	JZ           write328
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y12
 	VADDPS       Y12, Y1, Y1
@@ -8079,7 +8261,7 @@ repeat290:
 	VADDPS       Y12, Y10, Y10
 	ADDQ         DX, R11
 
-write291:
+write328:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8101,13 +8283,13 @@ write291:
 	VMASKMOVPS Y10, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x0a, R10
-	JG         block288
-	JMP        done279
+	JG         block325
+	JMP        done316
 
-lower289:
-block292:
+lower326:
+block329:
 	CMPQ       R10, $0x09
-	JL         lower293
+	JL         lower330
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8148,7 +8330,7 @@ block292:
 	MOVQ       b+16(FP), R14
 	MOVQ       depth+32(FP), R15
 
-repeat294:
+repeat331:
 	VMASKMOVPS   (R14), Y0, Y10
 	VBROADCASTSS (R11), Y11
 	VFMADD231PS  Y10, Y11, Y1
@@ -8175,10 +8357,10 @@ repeat294:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R15
-	JG           repeat294
+	JG           repeat331
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write295
+	JZ           write332
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y11
 	VADDPS       Y11, Y1, Y1
@@ -8208,7 +8390,7 @@ repeat294:
 	VADDPS       Y11, Y9, Y9
 	ADDQ         DX, R11
 
-write295:
+write332:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8228,13 +8410,13 @@ write295:
 	VMASKMOVPS Y9, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x09, R10
-	JG         block292
-	JMP        done279
+	JG         block329
+	JMP        done316
 
-lower293:
-block296:
+lower330:
+block333:
 	CMPQ       R10, $0x08
-	JL         lower297
+	JL         lower334
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8267,7 +8449,7 @@ block296:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat298:
+repeat335:
 	VMASKMOVPS   (R13), Y0, Y9
 	VBROADCASTSS (R11), Y10
 	VFMADD231PS  Y9, Y10, Y1
@@ -8291,10 +8473,10 @@ repeat298:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat298
+	JG           repeat335
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write299
+	JZ           write336
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y10
 	VADDPS       Y10, Y1, Y1
@@ -8321,7 +8503,7 @@ repeat298:
 	VADDPS       Y10, Y8, Y8
 	ADDQ         DX, R11
 
-write299:
+write336:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8339,13 +8521,13 @@ write299:
 	VMASKMOVPS Y8, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x08, R10
-	JG         block296
-	JMP        done279
+	JG         block333
+	JMP        done316
 
-lower297:
-block300:
+lower334:
+block337:
 	CMPQ       R10, $0x07
-	JL         lower301
+	JL         lower338
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8376,7 +8558,7 @@ block300:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat302:
+repeat339:
 	VMASKMOVPS   (R13), Y0, Y8
 	VBROADCASTSS (R11), Y9
 	VFMADD231PS  Y8, Y9, Y1
@@ -8398,10 +8580,10 @@ repeat302:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat302
+	JG           repeat339
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write303
+	JZ           write340
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y9
 	VADDPS       Y9, Y1, Y1
@@ -8425,7 +8607,7 @@ repeat302:
 	VADDPS       Y9, Y7, Y7
 	ADDQ         DX, R11
 
-write303:
+write340:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8441,13 +8623,13 @@ write303:
 	VMASKMOVPS Y7, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x07, R10
-	JG         block300
-	JMP        done279
+	JG         block337
+	JMP        done316
 
-lower301:
-block304:
+lower338:
+block341:
 	CMPQ       R10, $0x06
-	JL         lower305
+	JL         lower342
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8476,7 +8658,7 @@ block304:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat306:
+repeat343:
 	VMASKMOVPS   (R13), Y0, Y7
 	VBROADCASTSS (R11), Y8
 	VFMADD231PS  Y7, Y8, Y1
@@ -8496,10 +8678,10 @@ repeat306:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat306
+	JG           repeat343
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write307
+	JZ           write344
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y8
 	VADDPS       Y8, Y1, Y1
@@ -8520,7 +8702,7 @@ repeat306:
 	VADDPS       Y8, Y6, Y6
 	ADDQ         DX, R11
 
-write307:
+write344:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8534,13 +8716,13 @@ write307:
 	VMASKMOVPS Y6, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x06, R10
-	JG         block304
-	JMP        done279
+	JG         block341
+	JMP        done316
 
-lower305:
-block308:
+lower342:
+block345:
 	CMPQ       R10, $0x05
-	JL         lower309
+	JL         lower346
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8567,7 +8749,7 @@ block308:
 	MOVQ       b+16(FP), R13
 	MOVQ       depth+32(FP), R14
 
-repeat310:
+repeat347:
 	VMASKMOVPS   (R13), Y0, Y6
 	VBROADCASTSS (R11), Y7
 	VFMADD231PS  Y6, Y7, Y1
@@ -8585,10 +8767,10 @@ repeat310:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R14
-	JG           repeat310
+	JG           repeat347
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write311
+	JZ           write348
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y7
 	VADDPS       Y7, Y1, Y1
@@ -8606,7 +8788,7 @@ repeat310:
 	VADDPS       Y7, Y5, Y5
 	ADDQ         DX, R11
 
-write311:
+write348:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8618,13 +8800,13 @@ write311:
 	VMASKMOVPS Y5, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x05, R10
-	JG         block308
-	JMP        done279
+	JG         block345
+	JMP        done316
 
-lower309:
-block312:
+lower346:
+block349:
 	CMPQ       R10, $0x04
-	JL         lower313
+	JL         lower350
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8643,7 +8825,7 @@ block312:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat314:
+repeat351:
 	VMASKMOVPS   (R12), Y0, Y5
 	VBROADCASTSS (R11), Y6
 	VFMADD231PS  Y5, Y6, Y1
@@ -8658,10 +8840,10 @@ repeat314:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat314
+	JG           repeat351
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write315
+	JZ           write352
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y6
 	VADDPS       Y6, Y1, Y1
@@ -8676,7 +8858,7 @@ repeat314:
 	VADDPS       Y6, Y4, Y4
 	ADDQ         DX, R11
 
-write315:
+write352:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8686,13 +8868,13 @@ write315:
 	VMASKMOVPS Y4, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x04, R10
-	JG         block312
-	JMP        done279
+	JG         block349
+	JMP        done316
 
-lower313:
-block316:
+lower350:
+block353:
 	CMPQ       R10, $0x03
-	JL         lower317
+	JL         lower354
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8709,7 +8891,7 @@ block316:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat318:
+repeat355:
 	VMASKMOVPS   (R12), Y0, Y4
 	VBROADCASTSS (R11), Y5
 	VFMADD231PS  Y4, Y5, Y1
@@ -8722,10 +8904,10 @@ repeat318:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat318
+	JG           repeat355
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write319
+	JZ           write356
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y5
 	VADDPS       Y5, Y1, Y1
@@ -8737,7 +8919,7 @@ repeat318:
 	VADDPS       Y5, Y3, Y3
 	ADDQ         DX, R11
 
-write319:
+write356:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
@@ -8745,13 +8927,13 @@ write319:
 	VMASKMOVPS Y3, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x03, R10
-	JG         block316
-	JMP        done279
+	JG         block353
+	JMP        done316
 
-lower317:
-block320:
+lower354:
+block357:
 	CMPQ       R10, $0x02
-	JL         lower321
+	JL         lower358
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8766,7 +8948,7 @@ block320:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat322:
+repeat359:
 	VMASKMOVPS   (R12), Y0, Y3
 	VBROADCASTSS (R11), Y4
 	VFMADD231PS  Y3, Y4, Y1
@@ -8777,10 +8959,10 @@ repeat322:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat322
+	JG           repeat359
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write323
+	JZ           write360
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y4
 	VADDPS       Y4, Y1, Y1
@@ -8789,19 +8971,19 @@ repeat322:
 	VADDPS       Y4, Y2, Y2
 	ADDQ         DX, R11
 
-write323:
+write360:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	VMASKMOVPS Y2, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x02, R10
-	JG         block320
-	JMP        done279
+	JG         block357
+	JMP        done316
 
-lower321:
-block324:
+lower358:
+block361:
 	CMPQ       R10, $0x01
-	JL         lower325
+	JL         lower362
 	MOVQ       AX, R11
 	VXORPS     Y1, Y1, Y1
 	PREFETCHT0 (R11)
@@ -8814,7 +8996,7 @@ block324:
 	MOVQ       b+16(FP), R12
 	MOVQ       depth+32(FP), R13
 
-repeat326:
+repeat363:
 	VMASKMOVPS   (R12), Y0, Y2
 	VBROADCASTSS (R11), Y3
 	VFMADD231PS  Y2, Y3, Y1
@@ -8823,24 +9005,24 @@ repeat326:
 	PREFETCHT1   (SI)
 	ADDQ         aheadStep+96(FP), SI
 	DECQ         R13
-	JG           repeat326
+	JG           repeat363
 	MOVB         add+72(FP), R11
 	TESTB        R11, R11
-	JZ           write327
+	JZ           write364
 	MOVQ         AX, R11
 	VMASKMOVPS   (R11), Y0, Y3
 	VADDPS       Y3, Y1, Y1
 	ADDQ         DX, R11
 
-write327:
+write364:
 	VMASKMOVPS Y1, Y0, (AX)
 	ADDQ       DX, AX
 	SUBQ       $0x01, R10
-	JG         block324
-	JMP        done279
+	JG         block361
+	JMP        done316
 
-lower325:
-done279:
+lower362:
+done316:
 	MOVQ cStep+112(FP), AX
 	SHLQ $0x02, AX
 	ADDQ AX, c+0(FP)
@@ -8851,7 +9033,59 @@ done279:
 	SHLQ $0x02, AX
 	ADDQ AX, b+16(FP)
 	DECQ count+104(FP)
-	JG   repeat278
+	JG   repeat315
+	VZEROUPPER
+	RET
+
+// func copyAVX2(to *float32, from *float32, mask *int32, rows int, toRow int, fromRow int, width int)
+// Requires: AVX
+TEXT ·copyAVX2(SB), $0-56
+	MOVQ  toRow+32(FP), AX
+	SHLQ  $0x02, AX
+	MOVQ  fromRow+40(FP), CX
+	SHLQ  $0x02, CX
+	MOVQ  width+48(FP), DX
+	SHLQ  $0x02, DX
+	MOVQ  mask+16(FP), BX
+	TESTQ DX, DX
+	JZ    tails365
+	MOVQ  to+0(FP), SI
+	MOVQ  from+8(FP), DI
+	MOVQ  rows+24(FP), R8
+
+repeat367:
+	XORQ R9, R9
+
+vector368:
+	VMOVUPS (DI)(R9*1), Y0
+	VMOVUPS Y0, (SI)(R9*1)
+	ADDQ    $0x20, R9
+	MOVQ    width+48(FP), R10
+	SHLQ    $0x02, R10
+	CMPQ    R9, R10
+	JL      vector368
+	ADDQ    AX, SI
+	ADDQ    CX, DI
+	DECQ    R8
+	JG      repeat367
+
+tails365:
+	CMPL    (BX), $0x00
+	JE      done366
+	VMOVUPS (BX), Y1
+	MOVQ    to+0(FP), BX
+	MOVQ    from+8(FP), SI
+	MOVQ    rows+24(FP), DI
+
+repeat369:
+	VMASKMOVPS (SI)(DX*1), Y1, Y0
+	VMASKMOVPS Y0, Y1, (BX)(DX*1)
+	ADDQ       AX, BX
+	ADDQ       CX, SI
+	DECQ       DI
+	JG         repeat369
+
+done366:
 	VZEROUPPER
 	RET
 
@@ -8868,10 +9102,10 @@ TEXT ·rectifyAVX2(SB), $0-64
 	SHLQ         $0x02, SI
 	MOVQ         rows+40(FP), DI
 
-repeat328:
+repeat370:
 	XORQ R8, R8
 
-vector329:
+vector371:
 	VMOVUPS (AX)(R8*1), Y1
 	VADDPS  (CX)(R8*1), Y1, Y1
 	VMAXPS  Y1, Y0, Y1
@@ -8885,10 +9119,10 @@ vector329:
 	MOVQ    width+56(FP), R9
 	SHLQ    $0x02, R9
 	CMPQ    R8, R9
-	JL      vector329
+	JL      vector371
 	ADDQ    SI, AX
 	DECQ    DI
-	JG      repeat328
+	JG      repeat370
 	VZEROUPPER
 	RET
 
@@ -8908,10 +9142,10 @@ TEXT ·rectifyBackwardAVX2(SB), $0-80
 	VXORPS       Y1, Y1, Y1
 	MOVQ         rows+56(FP), R9
 
-repeat330:
+repeat372:
 	XORQ R10, R10
 
-vector331:
+vector373:
 	VMOVUPS     (CX)(R10*1), Y2
 	VMOVUPS     (AX)(R10*1), Y3
 	VMOVUPS     (DI)(R10*1), Y4
@@ -8926,62 +9160,66 @@ vector331:
 	MOVQ        width+72(FP), R11
 	SHLQ        $0x02, R11
 	CMPQ        R10, R11
-	JL          vector331
+	JL          vector373
 	ADDQ        R8, CX
 	ADDQ        R8, AX
 	DECQ        R9
-	JG          repeat330
+	JG          repeat372
 	VZEROUPPER
 	RET
 
-// func poolAVX2(shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
-// Requires: AVX
-TEXT ·poolAVX2(SB), $0-72
-	MOVQ shift+0(FP), AX
-	MOVQ y+8(FP), CX
-	MOVQ scale+24(FP), DX
-	MOVQ z+16(FP), BX
-	MOVQ channels+56(FP), SI
-	SHLQ $0x02, SI
-	MOVQ pools+32(FP), DI
+// func poolAVX2(floor *float32, shift *float32, y *float32, z *float32, scale *float32, pools int, size int, step int, channels int, width int)
+// Requires: AVX, FMA3
+TEXT ·poolAVX2(SB), $0-80
+	MOVQ   channels+64(FP), AX
+	SHLQ   $0x02, AX
+	MOVQ   step+56(FP), CX
+	SHLQ   $0x02, CX
+	VXORPS Y0, Y0, Y0
+	XORQ   DX, DX
 
-repeat332:
-	XORQ R8, R8
+vector374:
+	MOVQ    floor+0(FP), BX
+	VMOVUPS (BX)(DX*1), Y1
+	MOVQ    scale+32(FP), BX
+	VMOVUPS (BX)(DX*1), Y2
+	MOVQ    shift+8(FP), BX
+	VMOVUPS (BX)(DX*1), Y3
+	MOVQ    y+16(FP), BX
+	MOVQ    z+24(FP), SI
+	MOVQ    pools+40(FP), DI
 
-vector333:
-	VMOVUPS (DX)(R8*1), Y2
-	VMOVUPS (BX)(R8*1), Y0
-	VMULPS  Y2, Y0, Y1
-	MOVQ    R8, R9
-	MOVQ    size+40(FP), R10
+repeat375:
+	MOVQ        SI, R8
+	MOVQ        size+48(FP), R9
+	VMOVAPS     Y3, Y5
+	VMAXPS      (SI)(DX*1), Y1, Y4
+	VMULPS      Y2, Y4, Y4
+	VFMADD231PS Y0, Y4, Y5
+	DECQ        R9
+	JZ          won376
 
-rival334:
-	DECQ      R10
-	JZ        won335
-	ADDQ      SI, R9
-	VMOVUPS   (BX)(R9*1), Y3
-	VMULPS    Y2, Y3, Y4
-	VCMPPS    $0x1e, Y1, Y4, Y5
-	VCMPPS    $0x03, Y4, Y4, Y6
-	VORPS     Y6, Y5, Y5
-	VBLENDVPS Y5, Y3, Y0, Y0
-	VBLENDVPS Y5, Y4, Y1, Y1
-	JMP       rival334
+repeat377:
+	ADDQ        AX, R8
+	VMAXPS      (R8)(DX*1), Y1, Y6
+	VMULPS      Y2, Y6, Y6
+	VFMADD231PS Y0, Y6, Y5
+	VMAXPS      Y6, Y4, Y4
+	DECQ        R9
+	JG          repeat377
 
-won335:
-	VADDPS  (AX)(R8*1), Y1, Y1
-	VMOVUPS Y1, (CX)(R8*1)
-	ADDQ    $0x20, R8
-	MOVQ    width+64(FP), R9
-	SHLQ    $0x02, R9
-	CMPQ    R8, R9
-	JL      vector333
-	ADDQ    SI, CX
-	MOVQ    step+48(FP), R8
-	SHLQ    $0x02, R8
-	ADDQ    R8, BX
+won376:
+	VADDPS  Y4, Y5, Y5
+	VMOVUPS Y5, (BX)(DX*1)
+	ADDQ    AX, BX
+	ADDQ    CX, SI
 	DECQ    DI
-	JG      repeat332
+	JG      repeat375
+	ADDQ    $0x20, DX
+	MOVQ    width+72(FP), BX
+	SHLQ    $0x02, BX
+	CMPQ    DX, BX
+	JL      vector374
 	VZEROUPPER
 	RET
 
@@ -8997,30 +9235,28 @@ TEXT ·poolSumsAVX2(SB), $0-80
 	SHLQ $0x02, DI
 	MOVQ pools+40(FP), R8
 
-repeat336:
+repeat378:
 	XORQ R9, R9
 
-vector337:
+vector379:
 	VMOVUPS (BX)(R9*1), Y3
 	VMOVUPS (SI)(R9*1), Y1
 	VMULPS  Y3, Y1, Y2
 	MOVQ    R9, R10
 	MOVQ    size+48(FP), R11
 
-rival338:
+rival380:
 	DECQ      R11
-	JZ        won339
+	JZ        won381
 	ADDQ      DI, R10
 	VMOVUPS   (SI)(R10*1), Y4
 	VMULPS    Y3, Y4, Y5
 	VCMPPS    $0x1e, Y2, Y5, Y6
-	VCMPPS    $0x03, Y5, Y5, Y7
-	VORPS     Y7, Y6, Y6
 	VBLENDVPS Y6, Y4, Y1, Y1
 	VBLENDVPS Y6, Y5, Y2, Y2
-	JMP       rival338
+	JMP       rival380
 
-won339:
+won381:
 	VMOVUPS (DX)(R9*1), Y0
 	VMULPS  Y0, Y1, Y1
 	VADDPS  (CX)(R9*1), Y1, Y1
@@ -9031,13 +9267,13 @@ won339:
 	MOVQ    width+72(FP), R10
 	SHLQ    $0x02, R10
 	CMPQ    R9, R10
-	JL      vector337
+	JL      vector379
 	ADDQ    DI, DX
 	MOVQ    step+56(FP), R9
 	SHLQ    $0x02, R9
 	ADDQ    R9, SI
 	DECQ    R8
-	JG      repeat336
+	JG      repeat378
 	VZEROUPPER
 	RET
 
@@ -9055,56 +9291,54 @@ TEXT ·unpoolAVX2(SB), $0-72
 	SHLQ   $0x02, SI
 	MOVQ   pools+32(FP), DI
 
-repeat340:
+repeat382:
 	XORQ R8, R8
 
-vector341:
+vector383:
 	VMOVUPS (DX)(R8*1), Y5
 	VMOVUPS (BX)(R8*1), Y3
 	VMULPS  Y5, Y3, Y4
 	MOVQ    R8, R9
 	MOVQ    size+40(FP), R10
 
-rival342:
+rival384:
 	DECQ      R10
-	JZ        won343
+	JZ        won385
 	ADDQ      SI, R9
 	VMOVUPS   (BX)(R9*1), Y6
 	VMULPS    Y5, Y6, Y7
 	VCMPPS    $0x1e, Y4, Y7, Y8
-	VCMPPS    $0x03, Y7, Y7, Y9
-	VORPS     Y9, Y8, Y8
 	VBLENDVPS Y8, Y6, Y3, Y3
 	VBLENDVPS Y8, Y7, Y4, Y4
-	JMP       rival342
+	JMP       rival384
 
-won343:
+won385:
 	MOVQ    BX, R9
 	ADDQ    R8, R9
 	VMOVUPS (CX)(R8*1), Y1
 	MOVQ    size+40(FP), R10
 
-repeat344:
+repeat386:
 	VMULPS    (R9), Y5, Y2
-	VCMPPS    $0x00, Y4, Y2, Y10
-	VBLENDVPS Y10, Y1, Y0, Y2
-	VBLENDVPS Y10, Y0, Y1, Y1
+	VCMPPS    $0x00, Y4, Y2, Y9
+	VBLENDVPS Y9, Y1, Y0, Y2
+	VBLENDVPS Y9, Y0, Y1, Y1
 	VADDPS    (R9)(AX*1), Y2, Y2
 	VMOVUPS   Y2, (R9)(AX*1)
 	ADDQ      SI, R9
 	DECQ      R10
-	JG        repeat344
+	JG        repeat386
 	ADDQ      $0x20, R8
 	MOVQ      width+64(FP), R9
 	SHLQ      $0x02, R9
 	CMPQ      R8, R9
-	JL        vector341
+	JL        vector383
 	ADDQ      SI, CX
 	MOVQ      step+48(FP), R8
 	SHLQ      $0x02, R8
 	ADDQ      R8, BX
 	DECQ      DI
-	JG        repeat340
+	JG        repeat382
 	VZEROUPPER
 	RET
 
@@ -9140,7 +9374,7 @@ TEXT ·dropoutAVX2(SB), $0-48
 	VPADDD       laneNumbersAVX2<>+0(SB), Y1, Y1
 	XORQ         DX, DX
 
-vector345:
+vector387:
 	VPSRLD      $0x10, Y1, Y9
 	VXORPS      Y9, Y1, Y8
 	VPMULLD     Y2, Y8, Y8
@@ -9159,16 +9393,16 @@ vector345:
 	MOVQ        width+40(FP), BX
 	SHLQ        $0x02, BX
 	CMPQ        DX, BX
-	JL          vector345
+	JL          vector387
 	VZEROUPPER
 	RET
 
 DATA lanesAVX2<>+0(SB)/4, $0x00000008
 GLOBL lanesAVX2<>(SB), RODATA|NOPTR, $4
 
-// func analyseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
+// func analyseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 // Requires: AVX, FMA3
-TEXT ·analyseAVX2(SB), $1312-40
+TEXT ·analyseAVX2(SB), $1312-41
 	MOVQ spectrum+0(FP), AX
 	MOVQ stride+24(FP), CX
 	SHLQ $0x02, CX
@@ -9178,37 +9412,37 @@ TEXT ·analyseAVX2(SB), $1312-40
 	ANDQ $-32, SI
 	XORQ DI, DI
 
-vector346:
+vector388:
 	VXORPS  Y1, Y1, Y1
 	MOVQ    (BX), R8
 	TESTQ   R8, R8
-	JS      absent347
+	JS      absent389
 	VMOVUPS (DX)(R8*4), Y1
 
-absent347:
+absent389:
 	VXORPS  Y2, Y2, Y2
 	MOVQ    128(BX), R8
 	TESTQ   R8, R8
-	JS      absent348
+	JS      absent390
 	VMOVUPS (DX)(R8*4), Y2
 
-absent348:
+absent390:
 	VSUBPS  Y2, Y1, Y3
 	VADDPS  Y1, Y2, Y4
 	VXORPS  Y1, Y1, Y1
 	MOVQ    64(BX), R8
 	TESTQ   R8, R8
-	JS      absent349
+	JS      absent391
 	VMOVUPS (DX)(R8*4), Y1
 
-absent349:
+absent391:
 	VXORPS  Y2, Y2, Y2
 	MOVQ    192(BX), R8
 	TESTQ   R8, R8
-	JS      absent350
+	JS      absent392
 	VMOVUPS (DX)(R8*4), Y2
 
-absent350:
+absent392:
 	VSUBPS  Y2, Y1, Y5
 	VADDPS  Y1, Y2, Y6
 	VSUBPS  Y6, Y4, Y1
@@ -9216,33 +9450,33 @@ absent350:
 	VXORPS  Y4, Y4, Y4
 	MOVQ    32(BX), R8
 	TESTQ   R8, R8
-	JS      absent351
+	JS      absent393
 	VMOVUPS (DX)(R8*4), Y4
 
-absent351:
+absent393:
 	VXORPS  Y6, Y6, Y6
 	MOVQ    160(BX), R8
 	TESTQ   R8, R8
-	JS      absent352
+	JS      absent394
 	VMOVUPS (DX)(R8*4), Y6
 
-absent352:
+absent394:
 	VSUBPS  Y6, Y4, Y7
 	VADDPS  Y4, Y6, Y8
 	VXORPS  Y4, Y4, Y4
 	MOVQ    96(BX), R8
 	TESTQ   R8, R8
-	JS      absent353
+	JS      absent395
 	VMOVUPS (DX)(R8*4), Y4
 
-absent353:
+absent395:
 	VXORPS  Y6, Y6, Y6
 	MOVQ    224(BX), R8
 	TESTQ   R8, R8
-	JS      absent354
+	JS      absent396
 	VMOVUPS (DX)(R8*4), Y6
 
-absent354:
+absent396:
 	VSUBPS       Y6, Y4, Y9
 	VADDPS       Y4, Y6, Y10
 	VSUBPS       Y10, Y8, Y4
@@ -9262,33 +9496,33 @@ absent354:
 	VXORPS       Y3, Y3, Y3
 	MOVQ         16(BX), R8
 	TESTQ        R8, R8
-	JS           absent355
+	JS           absent397
 	VMOVUPS      (DX)(R8*4), Y3
 
-absent355:
+absent397:
 	VXORPS  Y5, Y5, Y5
 	MOVQ    144(BX), R8
 	TESTQ   R8, R8
-	JS      absent356
+	JS      absent398
 	VMOVUPS (DX)(R8*4), Y5
 
-absent356:
+absent398:
 	VSUBPS  Y5, Y3, Y6
 	VADDPS  Y3, Y5, Y12
 	VXORPS  Y3, Y3, Y3
 	MOVQ    80(BX), R8
 	TESTQ   R8, R8
-	JS      absent357
+	JS      absent399
 	VMOVUPS (DX)(R8*4), Y3
 
-absent357:
+absent399:
 	VXORPS  Y5, Y5, Y5
 	MOVQ    208(BX), R8
 	TESTQ   R8, R8
-	JS      absent358
+	JS      absent400
 	VMOVUPS (DX)(R8*4), Y5
 
-absent358:
+absent400:
 	VSUBPS  Y5, Y3, Y13
 	VADDPS  Y3, Y5, Y14
 	VSUBPS  Y14, Y12, Y3
@@ -9296,34 +9530,34 @@ absent358:
 	VXORPS  Y12, Y12, Y12
 	MOVQ    48(BX), R8
 	TESTQ   R8, R8
-	JS      absent359
+	JS      absent401
 	VMOVUPS (DX)(R8*4), Y12
 
-absent359:
+absent401:
 	VXORPS  Y14, Y14, Y14
 	MOVQ    176(BX), R8
 	TESTQ   R8, R8
-	JS      absent360
+	JS      absent402
 	VMOVUPS (DX)(R8*4), Y14
 
-absent360:
+absent402:
 	VSUBPS  Y14, Y12, Y15
 	VMOVUPS Y8, (SI)
 	VADDPS  Y12, Y14, Y8
 	VXORPS  Y12, Y12, Y12
 	MOVQ    112(BX), R8
 	TESTQ   R8, R8
-	JS      absent361
+	JS      absent403
 	VMOVUPS (DX)(R8*4), Y12
 
-absent361:
+absent403:
 	VXORPS  Y14, Y14, Y14
 	MOVQ    240(BX), R8
 	TESTQ   R8, R8
-	JS      absent362
+	JS      absent404
 	VMOVUPS (DX)(R8*4), Y14
 
-absent362:
+absent404:
 	VMOVUPS      Y9, 32(SI)
 	VSUBPS       Y14, Y12, Y9
 	VMOVUPS      Y7, 64(SI)
@@ -9389,34 +9623,34 @@ absent362:
 	VXORPS       Y4, Y4, Y4
 	MOVQ         8(BX), R8
 	TESTQ        R8, R8
-	JS           absent363
+	JS           absent405
 	VMOVUPS      (DX)(R8*4), Y4
 
-absent363:
+absent405:
 	VXORPS  Y9, Y9, Y9
 	MOVQ    136(BX), R8
 	TESTQ   R8, R8
-	JS      absent364
+	JS      absent406
 	VMOVUPS (DX)(R8*4), Y9
 
-absent364:
+absent406:
 	VSUBPS  Y9, Y4, Y15
 	VMOVUPS Y5, 192(SI)
 	VADDPS  Y4, Y9, Y5
 	VXORPS  Y4, Y4, Y4
 	MOVQ    72(BX), R8
 	TESTQ   R8, R8
-	JS      absent365
+	JS      absent407
 	VMOVUPS (DX)(R8*4), Y4
 
-absent365:
+absent407:
 	VXORPS  Y9, Y9, Y9
 	MOVQ    200(BX), R8
 	TESTQ   R8, R8
-	JS      absent366
+	JS      absent408
 	VMOVUPS (DX)(R8*4), Y9
 
-absent366:
+absent408:
 	VMOVUPS Y11, 224(SI)
 	VSUBPS  Y9, Y4, Y11
 	VMOVUPS Y3, 256(SI)
@@ -9426,17 +9660,17 @@ absent366:
 	VXORPS  Y3, Y3, Y3
 	MOVQ    40(BX), R8
 	TESTQ   R8, R8
-	JS      absent367
+	JS      absent409
 	VMOVUPS (DX)(R8*4), Y3
 
-absent367:
+absent409:
 	VXORPS  Y5, Y5, Y5
 	MOVQ    168(BX), R8
 	TESTQ   R8, R8
-	JS      absent368
+	JS      absent410
 	VMOVUPS (DX)(R8*4), Y5
 
-absent368:
+absent410:
 	VMOVUPS Y6, 288(SI)
 	VSUBPS  Y5, Y3, Y6
 	VMOVUPS Y10, 320(SI)
@@ -9444,17 +9678,17 @@ absent368:
 	VXORPS  Y3, Y3, Y3
 	MOVQ    104(BX), R8
 	TESTQ   R8, R8
-	JS      absent369
+	JS      absent411
 	VMOVUPS (DX)(R8*4), Y3
 
-absent369:
+absent411:
 	VXORPS  Y5, Y5, Y5
 	MOVQ    232(BX), R8
 	TESTQ   R8, R8
-	JS      absent370
+	JS      absent412
 	VMOVUPS (DX)(R8*4), Y5
 
-absent370:
+absent412:
 	VMOVUPS      Y2, 352(SI)
 	VSUBPS       Y5, Y3, Y2
 	VMOVUPS      Y7, 384(SI)
@@ -9477,34 +9711,34 @@ absent370:
 	VXORPS       Y9, Y9, Y9
 	MOVQ         24(BX), R8
 	TESTQ        R8, R8
-	JS           absent371
+	JS           absent413
 	VMOVUPS      (DX)(R8*4), Y9
 
-absent371:
+absent413:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    152(BX), R8
 	TESTQ   R8, R8
-	JS      absent372
+	JS      absent414
 	VMOVUPS (DX)(R8*4), Y11
 
-absent372:
+absent414:
 	VSUBPS  Y11, Y9, Y15
 	VMOVUPS Y1, 448(SI)
 	VADDPS  Y9, Y11, Y1
 	VXORPS  Y9, Y9, Y9
 	MOVQ    88(BX), R8
 	TESTQ   R8, R8
-	JS      absent373
+	JS      absent415
 	VMOVUPS (DX)(R8*4), Y9
 
-absent373:
+absent415:
 	VXORPS  Y11, Y11, Y11
 	MOVQ    216(BX), R8
 	TESTQ   R8, R8
-	JS      absent374
+	JS      absent416
 	VMOVUPS (DX)(R8*4), Y11
 
-absent374:
+absent416:
 	VMOVUPS Y12, 480(SI)
 	VSUBPS  Y11, Y9, Y12
 	VMOVUPS Y8, 512(SI)
@@ -9514,17 +9748,17 @@ absent374:
 	VXORPS  Y1, Y1, Y1
 	MOVQ    56(BX), R8
 	TESTQ   R8, R8
-	JS      absent375
+	JS      absent417
 	VMOVUPS (DX)(R8*4), Y1
 
-absent375:
+absent417:
 	VXORPS  Y8, Y8, Y8
 	MOVQ    184(BX), R8
 	TESTQ   R8, R8
-	JS      absent376
+	JS      absent418
 	VMOVUPS (DX)(R8*4), Y8
 
-absent376:
+absent418:
 	VMOVUPS Y14, 544(SI)
 	VSUBPS  Y8, Y1, Y14
 	VMOVUPS Y13, 576(SI)
@@ -9532,17 +9766,17 @@ absent376:
 	VXORPS  Y1, Y1, Y1
 	MOVQ    120(BX), R8
 	TESTQ   R8, R8
-	JS      absent377
+	JS      absent419
 	VMOVUPS (DX)(R8*4), Y1
 
-absent377:
+absent419:
 	VXORPS  Y8, Y8, Y8
 	MOVQ    248(BX), R8
 	TESTQ   R8, R8
-	JS      absent378
+	JS      absent420
 	VMOVUPS (DX)(R8*4), Y8
 
-absent378:
+absent420:
 	VMOVUPS      Y6, 608(SI)
 	VSUBPS       Y8, Y1, Y6
 	VMOVUPS      Y2, 640(SI)
@@ -9919,159 +10153,160 @@ absent378:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector346
+	JL           vector388
 	VZEROUPPER
 	RET
 
-// func synthesiseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int)
+// func synthesiseAVX2(spectrum *float32, signal *float32, points *int, stride int, width int, add bool)
 // Requires: AVX, FMA3
-TEXT ·synthesiseAVX2(SB), $1248-40
+TEXT ·synthesiseAVX2(SB), $1248-41
 	MOVQ spectrum+0(FP), AX
 	MOVQ stride+24(FP), CX
 	SHLQ $0x02, CX
 	MOVQ signal+8(FP), DX
 	MOVQ points+16(FP), BX
-	LEAQ 31(SP), SI
-	ANDQ $-32, SI
-	XORQ DI, DI
+	MOVB add+40(FP), SI
+	LEAQ 31(SP), DI
+	ANDQ $-32, DI
+	XORQ R8, R8
 
-vector379:
-	IMUL3Q       $0x2e, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x2c, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+vector421:
+	IMUL3Q       $0x2e, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x2c, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y3
-	IMUL3Q       $0x2d, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x2d, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y4
-	IMUL3Q       $0x2b, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x29, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x2b, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x29, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y5
-	IMUL3Q       $0x2a, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x2a, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y6
-	IMUL3Q       $0x28, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x26, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x28, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x26, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y7
-	IMUL3Q       $0x27, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x27, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y8
-	IMUL3Q       $0x25, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x23, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x25, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x23, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y9
-	IMUL3Q       $0x24, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x24, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y10
-	IMUL3Q       $0x22, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x20, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x22, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x20, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y11
-	IMUL3Q       $0x21, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x21, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y12
-	IMUL3Q       $0x1f, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x1d, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x1f, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x1d, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y13
-	IMUL3Q       $0x1e, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x1e, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y1, Y2, Y14
-	IMUL3Q       $0x1c, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x1a, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
+	IMUL3Q       $0x1c, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x1a, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
 	VADDPS       Y2, Y1, Y15
-	IMUL3Q       $0x1b, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y3, (SI)
+	IMUL3Q       $0x1b, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y3, (DI)
 	VADDPS       Y1, Y2, Y3
-	IMUL3Q       $0x19, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x18, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y4, 32(SI)
+	IMUL3Q       $0x19, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x18, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y4, 32(DI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x17, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y4, 64(SI)
+	IMUL3Q       $0x17, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y4, 64(DI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x16, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x14, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y4, 96(SI)
+	IMUL3Q       $0x16, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x14, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y4, 96(DI)
 	VADDPS       Y2, Y1, Y4
-	IMUL3Q       $0x15, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y5, 128(SI)
+	IMUL3Q       $0x15, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y5, 128(DI)
 	VADDPS       Y1, Y2, Y5
-	IMUL3Q       $0x13, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x11, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y6, 160(SI)
+	IMUL3Q       $0x13, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x11, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y6, 160(DI)
 	VADDPS       Y2, Y1, Y6
-	IMUL3Q       $0x12, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y7, 192(SI)
+	IMUL3Q       $0x12, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y7, 192(DI)
 	VADDPS       Y1, Y2, Y7
-	IMUL3Q       $0x10, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x0e, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y8, 224(SI)
+	IMUL3Q       $0x10, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x0e, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y8, 224(DI)
 	VADDPS       Y2, Y1, Y8
-	IMUL3Q       $0x0f, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y9, 256(SI)
+	IMUL3Q       $0x0f, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y9, 256(DI)
 	VADDPS       Y1, Y2, Y9
-	IMUL3Q       $0x0d, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x0c, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 288(SI)
+	IMUL3Q       $0x0d, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x0c, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 288(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x0b, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 320(SI)
+	IMUL3Q       $0x0b, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 320(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x0a, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x08, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 352(SI)
+	IMUL3Q       $0x0a, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x08, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 352(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x09, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 384(SI)
+	IMUL3Q       $0x09, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 384(DI)
 	VADDPS       Y1, Y2, Y10
-	IMUL3Q       $0x07, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x06, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 416(SI)
+	IMUL3Q       $0x07, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x06, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 416(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x05, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 448(SI)
+	IMUL3Q       $0x05, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 448(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x04, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x03, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 480(SI)
+	IMUL3Q       $0x04, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x03, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 480(DI)
 	VADDPS       Y2, Y1, Y10
-	IMUL3Q       $0x02, CX, R8
-	VMOVUPS      (AX)(R8*1), Y2
-	VMOVUPS      Y10, 512(SI)
+	IMUL3Q       $0x02, CX, R9
+	VMOVUPS      (AX)(R9*1), Y2
+	VMOVUPS      Y10, 512(DI)
 	VADDPS       Y2, Y1, Y10
 	VADDPS       Y3, Y5, Y1
 	VSUBPS       Y3, Y5, Y2
@@ -10097,73 +10332,73 @@ vector379:
 	VFMADD213PS  Y1, Y12, Y8
 	VBROADCASTSS floatbfbf90c7<>+0(SB), Y11
 	VFMADD213PS  Y1, Y12, Y11
-	VMOVUPS      320(SI), Y1
-	VMOVUPS      288(SI), Y12
-	VMOVUPS      Y3, 544(SI)
+	VMOVUPS      320(DI), Y1
+	VMOVUPS      288(DI), Y12
+	VMOVUPS      Y3, 544(DI)
 	VADDPS       Y12, Y1, Y3
-	VMOVUPS      Y2, 576(SI)
+	VMOVUPS      Y2, 576(DI)
 	VSUBPS       Y12, Y1, Y2
-	VMOVUPS      256(SI), Y1
-	VMOVUPS      352(SI), Y12
-	VMOVUPS      Y2, 608(SI)
+	VMOVUPS      256(DI), Y1
+	VMOVUPS      352(DI), Y12
+	VMOVUPS      Y2, 608(DI)
 	VADDPS       Y12, Y1, Y2
-	VMOVUPS      Y2, 640(SI)
+	VMOVUPS      Y2, 640(DI)
 	VSUBPS       Y1, Y12, Y2
 	VADDPS       Y2, Y3, Y1
 	VSUBPS       Y2, Y3, Y12
-	VMOVUPS      416(SI), Y2
-	VMOVUPS      224(SI), Y3
-	VMOVUPS      Y7, 672(SI)
+	VMOVUPS      416(DI), Y2
+	VMOVUPS      224(DI), Y3
+	VMOVUPS      Y7, 672(DI)
 	VADDPS       Y3, Y2, Y7
-	VMOVUPS      Y5, 704(SI)
+	VMOVUPS      Y5, 704(DI)
 	VSUBPS       Y3, Y2, Y5
-	VMOVUPS      192(SI), Y2
-	VMOVUPS      384(SI), Y3
-	VMOVUPS      Y9, 736(SI)
+	VMOVUPS      192(DI), Y2
+	VMOVUPS      384(DI), Y3
+	VMOVUPS      Y9, 736(DI)
 	VADDPS       Y3, Y2, Y9
-	VMOVUPS      Y9, 768(SI)
+	VMOVUPS      Y9, 768(DI)
 	VSUBPS       Y2, Y3, Y9
 	VBROADCASTSS float3fbf90c7<>+0(SB), Y2
 	VFMADD213PS  Y7, Y9, Y2
 	VBROADCASTSS floatbf2b0dc1<>+0(SB), Y3
 	VFMADD213PS  Y7, Y9, Y3
-	VMOVUPS      448(SI), Y7
-	VMOVUPS      160(SI), Y9
-	VMOVUPS      Y5, 800(SI)
+	VMOVUPS      448(DI), Y7
+	VMOVUPS      160(DI), Y9
+	VMOVUPS      Y5, 800(DI)
 	VADDPS       Y9, Y7, Y5
-	VMOVUPS      Y14, 832(SI)
+	VMOVUPS      Y14, 832(DI)
 	VSUBPS       Y9, Y7, Y14
-	VMOVUPS      128(SI), Y7
-	VMOVUPS      480(SI), Y9
-	VMOVUPS      Y14, 864(SI)
+	VMOVUPS      128(DI), Y7
+	VMOVUPS      480(DI), Y9
+	VMOVUPS      Y14, 864(DI)
 	VADDPS       Y9, Y7, Y14
-	VMOVUPS      Y14, 896(SI)
+	VMOVUPS      Y14, 896(DI)
 	VSUBPS       Y7, Y9, Y14
 	VBROADCASTSS float401a827a<>+0(SB), Y7
 	VFMADD213PS  Y5, Y14, Y7
 	VBROADCASTSS floatbed413cd<>+0(SB), Y9
 	VFMADD213PS  Y5, Y14, Y9
-	VMOVUPS      512(SI), Y5
-	VMOVUPS      32(SI), Y14
-	VMOVUPS      Y1, 928(SI)
+	VMOVUPS      512(DI), Y5
+	VMOVUPS      32(DI), Y14
+	VMOVUPS      Y1, 928(DI)
 	VADDPS       Y14, Y5, Y1
-	VMOVUPS      Y12, 960(SI)
+	VMOVUPS      Y12, 960(DI)
 	VSUBPS       Y14, Y5, Y12
-	VMOVUPS      (SI), Y5
+	VMOVUPS      (DI), Y5
 	VADDPS       Y10, Y5, Y14
-	VMOVUPS      Y14, 992(SI)
+	VMOVUPS      Y14, 992(DI)
 	VSUBPS       Y5, Y10, Y14
 	VBROADCASTSS float40a0dff7<>+0(SB), Y5
 	VFMADD213PS  Y1, Y14, Y5
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Y10
 	VFMADD213PS  Y1, Y14, Y10
-	IMUL3Q       $0x01, CX, R8
-	VMOVUPS      (AX)(R8*1), Y1
-	IMUL3Q       $0x00, CX, R8
-	VMOVUPS      (AX)(R8*1), Y14
-	VMOVUPS      Y12, 1024(SI)
+	IMUL3Q       $0x01, CX, R9
+	VMOVUPS      (AX)(R9*1), Y1
+	IMUL3Q       $0x00, CX, R9
+	VMOVUPS      (AX)(R9*1), Y14
+	VMOVUPS      Y12, 1024(DI)
 	VADDPS       Y14, Y1, Y12
-	VMOVUPS      Y12, 1056(SI)
+	VMOVUPS      Y12, 1056(DI)
 	VSUBPS       Y1, Y14, Y12
 	VBROADCASTSS float3f2b0dc1<>+0(SB), Y1
 	VFMADD213PS  Y3, Y11, Y1
@@ -10201,9 +10436,9 @@ vector379:
 	VFMADD213PS  Y1, Y15, Y4
 	VBROADCASTSS floatbda8bd3e<>+0(SB), Y5
 	VFMADD213PS  Y1, Y15, Y5
-	VMOVUPS      64(SI), Y1
+	VMOVUPS      64(DI), Y1
 	VADDPS       Y12, Y1, Y15
-	VMOVUPS      Y9, 1088(SI)
+	VMOVUPS      Y9, 1088(DI)
 	VSUBPS       Y1, Y12, Y9
 	VBROADCASTSS float3eb3ca5e<>+0(SB), Y1
 	VFMADD213PS  Y5, Y8, Y1
@@ -10217,10 +10452,10 @@ vector379:
 	VFMADD213PS  Y1, Y8, Y2
 	VBROADCASTSS floatbed413cd<>+0(SB), Y4
 	VFMADD213PS  Y1, Y8, Y4
-	VMOVUPS      960(SI), Y1
+	VMOVUPS      960(DI), Y1
 	VBROADCASTSS float3f3504f3<>+0(SB), Y8
 	VFMADD213PS  Y9, Y1, Y8
-	VMOVUPS      Y11, 1120(SI)
+	VMOVUPS      Y11, 1120(DI)
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y11
 	VFMADD213PS  Y9, Y1, Y11
 	VBROADCASTSS float3f273d75<>+0(SB), Y1
@@ -10230,43 +10465,59 @@ vector379:
 	VBROADCASTSS float3f2406cf<>+0(SB), Y7
 	VFMADD213PS  Y9, Y4, Y7
 	VMOVAPS      Y7, Y0
-	MOVQ         120(BX), R8
-	TESTQ        R8, R8
-	JS           absent380
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         120(BX), R9
+	TESTQ        R9, R9
+	JS           absent422
+	TESTB        SI, SI
+	JZ           write423
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent380:
+write423:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent422:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Y7
 	VFMADD213PS  Y9, Y4, Y7
 	VMOVAPS      Y7, Y0
-	MOVQ         248(BX), R8
-	TESTQ        R8, R8
-	JS           absent381
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         248(BX), R9
+	TESTQ        R9, R9
+	JS           absent424
+	TESTB        SI, SI
+	JZ           write425
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent381:
+write425:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent424:
 	VBROADCASTSS float3f2406cf<>+0(SB), Y4
 	VFMADD213PS  Y1, Y2, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         56(BX), R8
-	TESTQ        R8, R8
-	JS           absent382
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         56(BX), R9
+	TESTQ        R9, R9
+	JS           absent426
+	TESTB        SI, SI
+	JZ           write427
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent382:
+write427:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent426:
 	VBROADCASTSS floatbf2406cf<>+0(SB), Y4
 	VFMADD213PS  Y1, Y2, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         184(BX), R8
-	TESTQ        R8, R8
-	JS           absent383
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         184(BX), R9
+	TESTQ        R9, R9
+	JS           absent428
+	TESTB        SI, SI
+	JZ           write429
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent383:
+write429:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent428:
 	VBROADCASTSS float3f273d75<>+0(SB), Y1
 	VFMADD213PS  Y8, Y6, Y1
 	VBROADCASTSS floatbf273d75<>+0(SB), Y2
@@ -10274,43 +10525,59 @@ absent383:
 	VBROADCASTSS float3f67f7f8<>+0(SB), Y4
 	VFMADD213PS  Y2, Y12, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         88(BX), R8
-	TESTQ        R8, R8
-	JS           absent384
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         88(BX), R9
+	TESTQ        R9, R9
+	JS           absent430
+	TESTB        SI, SI
+	JZ           write431
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent384:
+write431:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent430:
 	VBROADCASTSS floatbf67f7f8<>+0(SB), Y4
 	VFMADD213PS  Y2, Y12, Y4
 	VMOVAPS      Y4, Y0
-	MOVQ         216(BX), R8
-	TESTQ        R8, R8
-	JS           absent385
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         216(BX), R9
+	TESTQ        R9, R9
+	JS           absent432
+	TESTB        SI, SI
+	JZ           write433
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent385:
+write433:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent432:
 	VBROADCASTSS float3ec02b4a<>+0(SB), Y2
 	VFMADD213PS  Y1, Y5, Y2
 	VMOVAPS      Y2, Y0
-	MOVQ         24(BX), R8
-	TESTQ        R8, R8
-	JS           absent386
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         24(BX), R9
+	TESTQ        R9, R9
+	JS           absent434
+	TESTB        SI, SI
+	JZ           write435
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent386:
+write435:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent434:
 	VBROADCASTSS floatbec02b4a<>+0(SB), Y2
 	VFMADD213PS  Y1, Y5, Y2
 	VMOVAPS      Y2, Y0
-	MOVQ         152(BX), R8
-	TESTQ        R8, R8
-	JS           absent387
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         152(BX), R9
+	TESTQ        R9, R9
+	JS           absent436
+	TESTB        SI, SI
+	JZ           write437
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent387:
+write437:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent436:
 	VBROADCASTSS float3f5906bd<>+0(SB), Y1
 	VFMADD213PS  Y13, Y14, Y1
 	VBROADCASTSS floatbf5906bd<>+0(SB), Y2
@@ -10323,12 +10590,12 @@ absent387:
 	VFMADD213PS  Y1, Y5, Y3
 	VBROADCASTSS floatbe4bafaf<>+0(SB), Y6
 	VFMADD213PS  Y1, Y5, Y6
-	VMOVUPS      928(SI), Y1
+	VMOVUPS      928(DI), Y1
 	VBROADCASTSS float3f3504f3<>+0(SB), Y5
 	VFMADD213PS  Y15, Y1, Y5
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y7
 	VFMADD213PS  Y15, Y1, Y7
-	VMOVUPS      1120(SI), Y1
+	VMOVUPS      1120(DI), Y1
 	VBROADCASTSS float3f6c835e<>+0(SB), Y8
 	VFMADD213PS  Y7, Y1, Y8
 	VBROADCASTSS floatbf6c835e<>+0(SB), Y9
@@ -10336,44 +10603,60 @@ absent387:
 	VBROADCASTSS float3f318a86<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         104(BX), R8
-	TESTQ        R8, R8
-	JS           absent388
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         104(BX), R9
+	TESTQ        R9, R9
+	JS           absent438
+	TESTB        SI, SI
+	JZ           write439
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent388:
+write439:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent438:
 	VBROADCASTSS floatbf318a86<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         232(BX), R8
-	TESTQ        R8, R8
-	JS           absent389
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         232(BX), R9
+	TESTQ        R9, R9
+	JS           absent440
+	TESTB        SI, SI
+	JZ           write441
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent389:
+write441:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent440:
 	VBROADCASTSS float3f318a86<>+0(SB), Y1
 	VFMADD213PS  Y8, Y3, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         40(BX), R8
-	TESTQ        R8, R8
-	JS           absent390
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         40(BX), R9
+	TESTQ        R9, R9
+	JS           absent442
+	TESTB        SI, SI
+	JZ           write443
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent390:
+write443:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent442:
 	VBROADCASTSS floatbf318a86<>+0(SB), Y1
 	VFMADD213PS  Y8, Y3, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         168(BX), R8
-	TESTQ        R8, R8
-	JS           absent391
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         168(BX), R9
+	TESTQ        R9, R9
+	JS           absent444
+	TESTB        SI, SI
+	JZ           write445
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent391:
-	VMOVUPS      1088(SI), Y1
+write445:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent444:
+	VMOVUPS      1088(DI), Y1
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y5, Y1, Y3
 	VBROADCASTSS floatbec3ef15<>+0(SB), Y6
@@ -10381,81 +10664,97 @@ absent391:
 	VBROADCASTSS float3f7b14be<>+0(SB), Y1
 	VFMADD213PS  Y6, Y2, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         72(BX), R8
-	TESTQ        R8, R8
-	JS           absent392
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         72(BX), R9
+	TESTQ        R9, R9
+	JS           absent446
+	TESTB        SI, SI
+	JZ           write447
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent392:
+write447:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent446:
 	VBROADCASTSS floatbf7b14be<>+0(SB), Y1
 	VFMADD213PS  Y6, Y2, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         200(BX), R8
-	TESTQ        R8, R8
-	JS           absent393
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         200(BX), R9
+	TESTQ        R9, R9
+	JS           absent448
+	TESTB        SI, SI
+	JZ           write449
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent393:
+write449:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent448:
 	VBROADCASTSS float3e47c5c2<>+0(SB), Y1
 	VFMADD213PS  Y3, Y4, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         8(BX), R8
-	TESTQ        R8, R8
-	JS           absent394
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         8(BX), R9
+	TESTQ        R9, R9
+	JS           absent450
+	TESTB        SI, SI
+	JZ           write451
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent394:
+write451:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent450:
 	VBROADCASTSS floatbe47c5c2<>+0(SB), Y1
 	VFMADD213PS  Y3, Y4, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         136(BX), R8
-	TESTQ        R8, R8
-	JS           absent395
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         136(BX), R9
+	TESTQ        R9, R9
+	JS           absent452
+	TESTB        SI, SI
+	JZ           write453
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent395:
-	VMOVUPS      800(SI), Y1
-	VMOVUPS      832(SI), Y2
+write453:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent452:
+	VMOVUPS      800(DI), Y1
+	VMOVUPS      832(DI), Y2
 	VADDPS       Y2, Y1, Y3
 	VSUBPS       Y2, Y1, Y4
-	VMOVUPS      736(SI), Y1
-	VMOVUPS      768(SI), Y2
+	VMOVUPS      736(DI), Y1
+	VMOVUPS      768(DI), Y2
 	VADDPS       Y2, Y1, Y5
 	VSUBPS       Y1, Y2, Y6
 	VBROADCASTSS float3ed413cd<>+0(SB), Y1
 	VFMADD213PS  Y3, Y6, Y1
 	VBROADCASTSS floatc01a827a<>+0(SB), Y2
 	VFMADD213PS  Y3, Y6, Y2
-	VMOVUPS      864(SI), Y3
-	VMOVUPS      704(SI), Y6
+	VMOVUPS      864(DI), Y3
+	VMOVUPS      704(DI), Y6
 	VADDPS       Y6, Y3, Y7
 	VSUBPS       Y6, Y3, Y8
-	VMOVUPS      672(SI), Y3
-	VMOVUPS      896(SI), Y6
+	VMOVUPS      672(DI), Y3
+	VMOVUPS      896(DI), Y6
 	VADDPS       Y6, Y3, Y9
 	VSUBPS       Y3, Y6, Y10
 	VADDPS       Y10, Y7, Y3
 	VSUBPS       Y10, Y7, Y6
-	VMOVUPS      1024(SI), Y7
-	VMOVUPS      576(SI), Y10
+	VMOVUPS      1024(DI), Y7
+	VMOVUPS      576(DI), Y10
 	VADDPS       Y10, Y7, Y11
 	VSUBPS       Y10, Y7, Y12
-	VMOVUPS      544(SI), Y7
-	VMOVUPS      992(SI), Y10
+	VMOVUPS      544(DI), Y7
+	VMOVUPS      992(DI), Y10
 	VADDPS       Y10, Y7, Y13
 	VSUBPS       Y7, Y10, Y14
 	VBROADCASTSS float401a827a<>+0(SB), Y7
 	VFMADD213PS  Y11, Y14, Y7
 	VBROADCASTSS floatbed413cd<>+0(SB), Y10
 	VFMADD213PS  Y11, Y14, Y10
-	VMOVUPS      96(SI), Y11
-	VMOVUPS      1056(SI), Y14
+	VMOVUPS      96(DI), Y11
+	VMOVUPS      1056(DI), Y14
 	VADDPS       Y14, Y11, Y15
-	VMOVUPS      Y9, 1152(SI)
+	VMOVUPS      Y9, 1152(DI)
 	VSUBPS       Y11, Y14, Y9
 	VBROADCASTSS float3ed413cd<>+0(SB), Y11
 	VFMADD213PS  Y10, Y2, Y11
@@ -10469,9 +10768,9 @@ absent395:
 	VFMADD213PS  Y11, Y10, Y1
 	VBROADCASTSS floatbed413cd<>+0(SB), Y7
 	VFMADD213PS  Y11, Y10, Y7
-	VMOVUPS      608(SI), Y10
+	VMOVUPS      608(DI), Y10
 	VADDPS       Y9, Y10, Y11
-	VMOVUPS      Y8, 1184(SI)
+	VMOVUPS      Y8, 1184(DI)
 	VSUBPS       Y10, Y9, Y8
 	VBROADCASTSS float3f3504f3<>+0(SB), Y9
 	VFMADD213PS  Y8, Y6, Y9
@@ -10480,43 +10779,59 @@ absent395:
 	VBROADCASTSS float3f273d75<>+0(SB), Y6
 	VFMADD213PS  Y10, Y7, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         112(BX), R8
-	TESTQ        R8, R8
-	JS           absent396
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         112(BX), R9
+	TESTQ        R9, R9
+	JS           absent454
+	TESTB        SI, SI
+	JZ           write455
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent396:
+write455:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent454:
 	VBROADCASTSS floatbf273d75<>+0(SB), Y6
 	VFMADD213PS  Y10, Y7, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         240(BX), R8
-	TESTQ        R8, R8
-	JS           absent397
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         240(BX), R9
+	TESTQ        R9, R9
+	JS           absent456
+	TESTB        SI, SI
+	JZ           write457
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent397:
+write457:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent456:
 	VBROADCASTSS float3f273d75<>+0(SB), Y6
 	VFMADD213PS  Y9, Y1, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         48(BX), R8
-	TESTQ        R8, R8
-	JS           absent398
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         48(BX), R9
+	TESTQ        R9, R9
+	JS           absent458
+	TESTB        SI, SI
+	JZ           write459
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent398:
+write459:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent458:
 	VBROADCASTSS floatbf273d75<>+0(SB), Y6
 	VFMADD213PS  Y9, Y1, Y6
 	VMOVAPS      Y6, Y0
-	MOVQ         176(BX), R8
-	TESTQ        R8, R8
-	JS           absent399
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         176(BX), R9
+	TESTQ        R9, R9
+	JS           absent460
+	TESTB        SI, SI
+	JZ           write461
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent399:
+write461:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent460:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y11, Y3, Y1
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y6
@@ -10524,141 +10839,189 @@ absent399:
 	VBROADCASTSS float3f6c835e<>+0(SB), Y3
 	VFMADD213PS  Y6, Y14, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         80(BX), R8
-	TESTQ        R8, R8
-	JS           absent400
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         80(BX), R9
+	TESTQ        R9, R9
+	JS           absent462
+	TESTB        SI, SI
+	JZ           write463
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent400:
+write463:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent462:
 	VBROADCASTSS floatbf6c835e<>+0(SB), Y3
 	VFMADD213PS  Y6, Y14, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         208(BX), R8
-	TESTQ        R8, R8
-	JS           absent401
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         208(BX), R9
+	TESTQ        R9, R9
+	JS           absent464
+	TESTB        SI, SI
+	JZ           write465
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent401:
+write465:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent464:
 	VBROADCASTSS float3ec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         16(BX), R8
-	TESTQ        R8, R8
-	JS           absent402
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         16(BX), R9
+	TESTQ        R9, R9
+	JS           absent466
+	TESTB        SI, SI
+	JZ           write467
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent402:
+write467:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent466:
 	VBROADCASTSS floatbec3ef15<>+0(SB), Y3
 	VFMADD213PS  Y1, Y2, Y3
 	VMOVAPS      Y3, Y0
-	MOVQ         144(BX), R8
-	TESTQ        R8, R8
-	JS           absent403
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         144(BX), R9
+	TESTQ        R9, R9
+	JS           absent468
+	TESTB        SI, SI
+	JZ           write469
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent403:
+write469:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent468:
 	VADDPS       Y4, Y12, Y1
 	VSUBPS       Y4, Y12, Y2
 	VADDPS       Y13, Y5, Y3
 	VSUBPS       Y5, Y13, Y4
 	VADDPS       Y4, Y1, Y5
 	VSUBPS       Y4, Y1, Y6
-	VMOVUPS      640(SI), Y1
+	VMOVUPS      640(DI), Y1
 	VADDPS       Y15, Y1, Y4
 	VSUBPS       Y1, Y15, Y7
-	VMOVUPS      1184(SI), Y1
+	VMOVUPS      1184(DI), Y1
 	VADDPS       Y7, Y1, Y8
 	VSUBPS       Y1, Y7, Y9
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         96(BX), R8
-	TESTQ        R8, R8
-	JS           absent404
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         96(BX), R9
+	TESTQ        R9, R9
+	JS           absent470
+	TESTB        SI, SI
+	JZ           write471
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent404:
+write471:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent470:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
 	VFMADD213PS  Y9, Y6, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         224(BX), R8
-	TESTQ        R8, R8
-	JS           absent405
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         224(BX), R9
+	TESTQ        R9, R9
+	JS           absent472
+	TESTB        SI, SI
+	JZ           write473
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent405:
+write473:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent472:
 	VBROADCASTSS float3f3504f3<>+0(SB), Y1
 	VFMADD213PS  Y8, Y5, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         32(BX), R8
-	TESTQ        R8, R8
-	JS           absent406
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         32(BX), R9
+	TESTQ        R9, R9
+	JS           absent474
+	TESTB        SI, SI
+	JZ           write475
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent406:
+write475:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent474:
 	VBROADCASTSS floatbf3504f3<>+0(SB), Y1
 	VFMADD213PS  Y8, Y5, Y1
 	VMOVAPS      Y1, Y0
-	MOVQ         160(BX), R8
-	TESTQ        R8, R8
-	JS           absent407
-	VADDPS       (DX)(R8*4), Y0, Y0
-	VMOVUPS      Y0, (DX)(R8*4)
+	MOVQ         160(BX), R9
+	TESTQ        R9, R9
+	JS           absent476
+	TESTB        SI, SI
+	JZ           write477
+	VADDPS       (DX)(R9*4), Y0, Y0
 
-absent407:
-	VMOVUPS 1152(SI), Y1
+write477:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent476:
+	VMOVUPS 1152(DI), Y1
 	VADDPS  Y4, Y1, Y5
 	VSUBPS  Y1, Y4, Y6
 	VADDPS  Y6, Y2, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    64(BX), R8
-	TESTQ   R8, R8
-	JS      absent408
-	VADDPS  (DX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (DX)(R8*4)
+	MOVQ    64(BX), R9
+	TESTQ   R9, R9
+	JS      absent478
+	TESTB   SI, SI
+	JZ      write479
+	VADDPS  (DX)(R9*4), Y0, Y0
 
-absent408:
+write479:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent478:
 	VSUBPS  Y2, Y6, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    192(BX), R8
-	TESTQ   R8, R8
-	JS      absent409
-	VADDPS  (DX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (DX)(R8*4)
+	MOVQ    192(BX), R9
+	TESTQ   R9, R9
+	JS      absent480
+	TESTB   SI, SI
+	JZ      write481
+	VADDPS  (DX)(R9*4), Y0, Y0
 
-absent409:
+write481:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent480:
 	VADDPS  Y5, Y3, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    (BX), R8
-	TESTQ   R8, R8
-	JS      absent410
-	VADDPS  (DX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (DX)(R8*4)
+	MOVQ    (BX), R9
+	TESTQ   R9, R9
+	JS      absent482
+	TESTB   SI, SI
+	JZ      write483
+	VADDPS  (DX)(R9*4), Y0, Y0
 
-absent410:
+write483:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent482:
 	VSUBPS  Y3, Y5, Y1
 	VMOVAPS Y1, Y0
-	MOVQ    128(BX), R8
-	TESTQ   R8, R8
-	JS      absent411
-	VADDPS  (DX)(R8*4), Y0, Y0
-	VMOVUPS Y0, (DX)(R8*4)
+	MOVQ    128(BX), R9
+	TESTQ   R9, R9
+	JS      absent484
+	TESTB   SI, SI
+	JZ      write485
+	VADDPS  (DX)(R9*4), Y0, Y0
 
-absent411:
+write485:
+	VMOVUPS Y0, (DX)(R9*4)
+
+absent484:
 	ADDQ $0x20, AX
 	ADDQ $0x20, DX
-	ADDQ $0x20, DI
-	MOVQ width+32(FP), R8
-	SHLQ $0x02, R8
-	CMPQ DI, R8
-	JL   vector379
+	ADDQ $0x20, R8
+	MOVQ width+32(FP), R9
+	SHLQ $0x02, R9
+	CMPQ R8, R9
+	JL   vector421
 	VZEROUPPER
 	RET
 
@@ -10675,7 +11038,7 @@ TEXT ·fourierAVX2(SB), $736-40
 	ANDQ $-32, SI
 	XORQ DI, DI
 
-vector412:
+vector486:
 	IMUL3Q       $0x00, BX, R8
 	VMOVUPS      (DX)(R8*1), Y1
 	IMUL3Q       $0x10, BX, R8
@@ -11149,7 +11512,7 @@ vector412:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector412
+	JL           vector486
 	VZEROUPPER
 	RET
 
@@ -11166,7 +11529,7 @@ TEXT ·fourierTransposedAVX2(SB), $704-40
 	ANDQ $-32, SI
 	XORQ DI, DI
 
-vector413:
+vector487:
 	IMUL3Q       $0x0f, BX, R8
 	VMOVUPS      (DX)(R8*1), Y1
 	IMUL3Q       $0x13, BX, R8
@@ -11635,7 +11998,7 @@ vector413:
 	MOVQ         width+32(FP), R8
 	SHLQ         $0x02, R8
 	CMPQ         DI, R8
-	JL           vector413
+	JL           vector487
 	VZEROUPPER
 	RET
 
@@ -11643,7 +12006,7 @@ vector413:
 // Requires: AVX, AVX2, FMA3
 TEXT ·contestAVX2(SB), $0-72
 	CMPQ         fromPlaces+24(FP), $0x00
-	JNE          given414
+	JNE          given488
 	MOVQ         values+0(FP), AX
 	MOVQ         places+8(FP), CX
 	MOVQ         from+16(FP), DX
@@ -11657,13 +12020,13 @@ TEXT ·contestAVX2(SB), $0-72
 	VXORPS       Y1, Y1, Y1
 	LEAQ         stride+48(FP), R8
 	VBROADCASTSS (R8), Y2
-	VPBROADCASTD one415<>+0(SB), Y3
+	VPBROADCASTD one489<>+0(SB), Y3
 	MOVQ         pools+32(FP), R8
 
-repeat416:
+repeat490:
 	XORQ R9, R9
 
-vector417:
+vector491:
 	MOVQ    R9, R10
 	VMOVUPS (DX)(R9*1), Y4
 	VXORPS  Y6, Y6, Y6
@@ -11671,7 +12034,7 @@ vector417:
 	VMOVAPS Y1, Y8
 	MOVQ    size+40(FP), R11
 
-repeat418:
+repeat492:
 	VMOVUPS     (DX)(R10*1), Y7
 	VCMPPS      $0x1e, Y4, Y7, Y9
 	VBLENDVPS   Y9, Y8, Y5, Y5
@@ -11680,7 +12043,7 @@ repeat418:
 	VPADDD      Y3, Y8, Y8
 	ADDQ        SI, R10
 	DECQ        R11
-	JG          repeat418
+	JG          repeat492
 	VADDPS      Y6, Y4, Y4
 	VMOVUPS     Y4, (AX)(R9*1)
 	VMOVUPS     Y5, (CX)(R9*1)
@@ -11688,18 +12051,18 @@ repeat418:
 	MOVQ        width+64(FP), R10
 	SHLQ        $0x02, R10
 	CMPQ        R9, R10
-	JL          vector417
+	JL          vector491
 	VPADDD      Y2, Y1, Y1
 	ADDQ        SI, AX
 	ADDQ        SI, CX
 	ADDQ        DI, DX
 	ADDQ        DI, BX
 	DECQ        R8
-	JG          repeat416
+	JG          repeat490
 	VZEROUPPER
 	RET
 
-given414:
+given488:
 	MOVQ         values+0(FP), AX
 	MOVQ         places+8(FP), CX
 	MOVQ         from+16(FP), DX
@@ -11713,20 +12076,20 @@ given414:
 	VXORPS       Y1, Y1, Y1
 	LEAQ         stride+48(FP), R8
 	VBROADCASTSS (R8), Y2
-	VPBROADCASTD one419<>+0(SB), Y3
+	VPBROADCASTD one493<>+0(SB), Y3
 	MOVQ         pools+32(FP), R8
 
-repeat420:
+repeat494:
 	XORQ R9, R9
 
-vector421:
+vector495:
 	MOVQ    R9, R10
 	VMOVUPS (DX)(R9*1), Y4
 	VXORPS  Y6, Y6, Y6
 	VMOVUPS (BX)(R9*1), Y5
 	MOVQ    size+40(FP), R11
 
-repeat422:
+repeat496:
 	VMOVUPS     (DX)(R10*1), Y7
 	VMOVUPS     (BX)(R10*1), Y8
 	VCMPPS      $0x1e, Y4, Y7, Y9
@@ -11735,7 +12098,7 @@ repeat422:
 	VFMADD231PS Y0, Y7, Y6
 	ADDQ        SI, R10
 	DECQ        R11
-	JG          repeat422
+	JG          repeat496
 	VADDPS      Y6, Y4, Y4
 	VMOVUPS     Y4, (AX)(R9*1)
 	VMOVUPS     Y5, (CX)(R9*1)
@@ -11743,22 +12106,22 @@ repeat422:
 	MOVQ        width+64(FP), R10
 	SHLQ        $0x02, R10
 	CMPQ        R9, R10
-	JL          vector421
+	JL          vector495
 	VPADDD      Y2, Y1, Y1
 	ADDQ        SI, AX
 	ADDQ        SI, CX
 	ADDQ        DI, DX
 	ADDQ        DI, BX
 	DECQ        R8
-	JG          repeat420
+	JG          repeat494
 	VZEROUPPER
 	RET
 
-DATA one415<>+0(SB)/4, $0x00000001
-GLOBL one415<>(SB), RODATA|NOPTR, $4
+DATA one489<>+0(SB)/4, $0x00000001
+GLOBL one489<>(SB), RODATA|NOPTR, $4
 
-DATA one419<>+0(SB)/4, $0x00000001
-GLOBL one419<>(SB), RODATA|NOPTR, $4
+DATA one493<>+0(SB)/4, $0x00000001
+GLOBL one493<>(SB), RODATA|NOPTR, $4
 
 // func activateAVX2(z *float32, steepness float32, lift float32, scale float32, limit float32, width int)
 // Requires: AVX, AVX2, FMA3
@@ -11768,10 +12131,10 @@ TEXT ·activateAVX2(SB), $0-32
 	VBROADCASTSS (CX), Y0
 	VXORPS       Y2, Y2, Y2
 	CMPL         steepness+8(FP), $0x00
-	JNE          curved423
+	JNE          curved497
 	XORQ         CX, CX
 
-vector424:
+vector498:
 	VMOVUPS (AX)(CX*1), Y1
 	VMAXPS  Y1, Y2, Y1
 	VMULPS  Y0, Y1, Y1
@@ -11780,11 +12143,11 @@ vector424:
 	MOVQ    width+24(FP), DX
 	SHLQ    $0x02, DX
 	CMPQ    CX, DX
-	JL      vector424
+	JL      vector498
 	VZEROUPPER
 	RET
 
-curved423:
+curved497:
 	LEAQ         steepness+8(FP), CX
 	VBROADCASTSS (CX), Y3
 	LEAQ         lift+12(FP), CX
@@ -11795,7 +12158,7 @@ curved423:
 	VSUBPS       Y5, Y2, Y6
 	XORQ         CX, CX
 
-vector425:
+vector499:
 	VMOVUPS      (AX)(CX*1), Y1
 	VMULPS       Y3, Y1, Y1
 	VMINPS       Y1, Y5, Y1
@@ -11837,7 +12200,7 @@ vector425:
 	MOVQ         width+24(FP), DX
 	SHLQ         $0x02, DX
 	CMPQ         CX, DX
-	JL           vector425
+	JL           vector499
 	VZEROUPPER
 	RET
 
@@ -11857,7 +12220,7 @@ TEXT ·activateBackwardAVX2(SB), $0-40
 	VBROADCASTSS (DX), Y6
 	XORQ         DX, DX
 
-vector426:
+vector500:
 	VMOVUPS     (CX)(DX*1), Y1
 	VMOVAPS     Y5, Y2
 	VFMADD213PS Y4, Y1, Y2
@@ -11870,7 +12233,7 @@ vector426:
 	MOVQ        width+32(FP), BX
 	SHLQ        $0x02, BX
 	CMPQ        DX, BX
-	JL          vector426
+	JL          vector500
 	VZEROUPPER
 	RET
 
@@ -11883,9 +12246,9 @@ TEXT ·gatherAVX2(SB), $0-49
 	MOVQ width+40(FP), BX
 	SHLQ $0x02, BX
 
-block428:
+block502:
 	CMPQ    BX, $0x00000100
-	JL      narrower429
+	JL      narrower503
 	VMOVUPS (AX), Y1
 	VMOVUPS 32(AX), Y2
 	VMOVUPS 64(AX), Y3
@@ -11897,10 +12260,10 @@ block428:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat430:
+repeat504:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y1
@@ -11913,7 +12276,7 @@ repeat430:
 	VFMADD231PS  224(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat430
+	JG           repeat504
 	VMOVUPS      Y1, (AX)
 	VMOVUPS      Y2, 32(AX)
 	VMOVUPS      Y3, 64(AX)
@@ -11925,12 +12288,12 @@ repeat430:
 	ADDQ         $0x00000100, AX
 	ADDQ         $0x00000100, CX
 	SUBQ         $0x00000100, BX
-	JMP          block428
+	JMP          block502
 
-narrower429:
-block431:
+narrower503:
+block505:
 	CMPQ    BX, $0x000000e0
-	JL      narrower432
+	JL      narrower506
 	VMOVUPS (AX), Y2
 	VMOVUPS 32(AX), Y3
 	VMOVUPS 64(AX), Y4
@@ -11941,10 +12304,10 @@ block431:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat433:
+repeat507:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y2
@@ -11956,7 +12319,7 @@ repeat433:
 	VFMADD231PS  192(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat433
+	JG           repeat507
 	VMOVUPS      Y2, (AX)
 	VMOVUPS      Y3, 32(AX)
 	VMOVUPS      Y4, 64(AX)
@@ -11967,12 +12330,12 @@ repeat433:
 	ADDQ         $0x000000e0, AX
 	ADDQ         $0x000000e0, CX
 	SUBQ         $0x000000e0, BX
-	JMP          block431
+	JMP          block505
 
-narrower432:
-block434:
+narrower506:
+block508:
 	CMPQ    BX, $0x000000c0
-	JL      narrower435
+	JL      narrower509
 	VMOVUPS (AX), Y3
 	VMOVUPS 32(AX), Y4
 	VMOVUPS 64(AX), Y5
@@ -11982,10 +12345,10 @@ block434:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat436:
+repeat510:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y3
@@ -11996,7 +12359,7 @@ repeat436:
 	VFMADD231PS  160(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat436
+	JG           repeat510
 	VMOVUPS      Y3, (AX)
 	VMOVUPS      Y4, 32(AX)
 	VMOVUPS      Y5, 64(AX)
@@ -12006,12 +12369,12 @@ repeat436:
 	ADDQ         $0x000000c0, AX
 	ADDQ         $0x000000c0, CX
 	SUBQ         $0x000000c0, BX
-	JMP          block434
+	JMP          block508
 
-narrower435:
-block437:
+narrower509:
+block511:
 	CMPQ    BX, $0x000000a0
-	JL      narrower438
+	JL      narrower512
 	VMOVUPS (AX), Y4
 	VMOVUPS 32(AX), Y5
 	VMOVUPS 64(AX), Y6
@@ -12020,10 +12383,10 @@ block437:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat439:
+repeat513:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y4
@@ -12033,7 +12396,7 @@ repeat439:
 	VFMADD231PS  128(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat439
+	JG           repeat513
 	VMOVUPS      Y4, (AX)
 	VMOVUPS      Y5, 32(AX)
 	VMOVUPS      Y6, 64(AX)
@@ -12042,12 +12405,12 @@ repeat439:
 	ADDQ         $0x000000a0, AX
 	ADDQ         $0x000000a0, CX
 	SUBQ         $0x000000a0, BX
-	JMP          block437
+	JMP          block511
 
-narrower438:
-block440:
+narrower512:
+block514:
 	CMPQ    BX, $0x00000080
-	JL      narrower441
+	JL      narrower515
 	VMOVUPS (AX), Y5
 	VMOVUPS 32(AX), Y6
 	VMOVUPS 64(AX), Y7
@@ -12055,10 +12418,10 @@ block440:
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat442:
+repeat516:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y5
@@ -12067,7 +12430,7 @@ repeat442:
 	VFMADD231PS  96(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat442
+	JG           repeat516
 	VMOVUPS      Y5, (AX)
 	VMOVUPS      Y6, 32(AX)
 	VMOVUPS      Y7, 64(AX)
@@ -12075,22 +12438,22 @@ repeat442:
 	ADDQ         $0x00000080, AX
 	ADDQ         $0x00000080, CX
 	SUBQ         $0x00000080, BX
-	JMP          block440
+	JMP          block514
 
-narrower441:
-block443:
+narrower515:
+block517:
 	CMPQ    BX, $0x00000060
-	JL      narrower444
+	JL      narrower518
 	VMOVUPS (AX), Y6
 	VMOVUPS 32(AX), Y7
 	VMOVUPS 64(AX), Y8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat445:
+repeat519:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y6
@@ -12098,68 +12461,68 @@ repeat445:
 	VFMADD231PS  64(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat445
+	JG           repeat519
 	VMOVUPS      Y6, (AX)
 	VMOVUPS      Y7, 32(AX)
 	VMOVUPS      Y8, 64(AX)
 	ADDQ         $0x00000060, AX
 	ADDQ         $0x00000060, CX
 	SUBQ         $0x00000060, BX
-	JMP          block443
+	JMP          block517
 
-narrower444:
-block446:
+narrower518:
+block520:
 	CMPQ    BX, $0x00000040
-	JL      narrower447
+	JL      narrower521
 	VMOVUPS (AX), Y7
 	VMOVUPS 32(AX), Y8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat448:
+repeat522:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y7
 	VFMADD231PS  32(DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat448
+	JG           repeat522
 	VMOVUPS      Y7, (AX)
 	VMOVUPS      Y8, 32(AX)
 	ADDQ         $0x00000040, AX
 	ADDQ         $0x00000040, CX
 	SUBQ         $0x00000040, BX
-	JMP          block446
+	JMP          block520
 
-narrower447:
-block449:
+narrower521:
+block523:
 	CMPQ    BX, $0x00000020
-	JL      narrower450
+	JL      narrower524
 	VMOVUPS (AX), Y8
 	MOVQ    terms+16(FP), SI
 	MOVQ    count+24(FP), R8
 
-repeat451:
+repeat525:
 	MOVL         (SI), DI
 	CMPQ         DI, DX
-	JG           beyond427
+	JG           beyond501
 	LEAQ         (CX)(DI*4), DI
 	VBROADCASTSS 4(SI), Y0
 	VFMADD231PS  (DI), Y0, Y8
 	ADDQ         $0x08, SI
 	DECQ         R8
-	JG           repeat451
+	JG           repeat525
 	VMOVUPS      Y8, (AX)
 	ADDQ         $0x00000020, AX
 	ADDQ         $0x00000020, CX
 	SUBQ         $0x00000020, BX
-	JMP          block449
+	JMP          block523
 
-narrower450:
-beyond427:
+narrower524:
+beyond501:
 	TESTQ BX, BX
 	SETEQ AL
 	MOVB  AL, ret+48(FP)
@@ -12192,7 +12555,7 @@ TEXT ·descendAVX2(SB), $0-64
 	VSUBPS       Y1, Y8, Y8
 	XORQ         SI, SI
 
-vector452:
+vector526:
 	VMOVUPS      (CX)(SI*1), Y11
 	VMULPS       Y11, Y7, Y9
 	VMULPS       Y11, Y8, Y10
@@ -12219,6 +12582,6 @@ vector452:
 	MOVQ         width+56(FP), DI
 	SHLQ         $0x02, DI
 	CMPQ         SI, DI
-	JL           vector452
+	JL           vector526
 	VZEROUPPER
 	RET

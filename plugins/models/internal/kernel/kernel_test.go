@@ -31,6 +31,16 @@ func TestGemm(t *testing.T) {
 	})
 }
 
+func TestCopy(t *testing.T) {
+	agreesWithTwin(t, 0, func(t *rapid.T) func(*Set, *arena) {
+		rows, columns, gap := size(t, "rows", 9), size(t, "columns", 50), size(t, "gap", 4)-1
+		return func(s *Set, a *arena) {
+			matrix := func(stride int) Matrix { return RowMajor(a.values((rows-1)*stride+columns), stride) }
+			s.Copy(matrix(columns+gap), matrix(columns+1), rows, columns)
+		}
+	})
+}
+
 func TestRectify(t *testing.T) {
 	agreesWithTwin(t, 0, func(t *rapid.T) func(*Set, *arena) {
 		rows, c := size(t, "rows", 20), size(t, "channels", 70)
@@ -49,7 +59,7 @@ func TestPool(t *testing.T) {
 		ySize, zSize := pools*c, ((pools-1)*stride+span)*c
 		return func(s *Set, a *arena) {
 			p := Pooling{span, stride, a.values(c)}
-			s.Pool(a.values(ySize), a.withNaN(zSize), a.values(c), p)
+			s.Pool(a.values(ySize), a.withNaN(zSize), a.values(c), a.values(c), p)
 			s.PoolSums(a.values(c), a.values(c), a.values(ySize), a.values(zSize), p)
 			s.Unpool(a.values(zSize), a.values(ySize), a.values(zSize), p)
 		}
@@ -85,15 +95,11 @@ func TestDropoutIsIndependentAtItsRate(t *testing.T) {
 func TestTransforms(t *testing.T) {
 	agreesWithTwin(t, 1e-4, func(t *rapid.T) func(*Set, *arena) {
 		c, present, stride := size(t, "channels", 70), size(t, "points", Points), 70+size(t, "gap", 9)
+		add, reversed := rapid.Bool().Draw(t, "add"), rapid.Bool().Draw(t, "reversed")
 		return func(s *Set, a *arena) {
-			var tile Tile
-			for n, place := range a.random.Perm(Points) {
-				if tile[n] = place * c; place >= present {
-					tile[n] = -1
-				}
-			}
+			tile := NewTile(present, c, reversed)
 			s.Analyse(RowMajor(a.values((Planes-1)*stride+c), stride), a.values(present*c), &tile, c)
-			s.Synthesise(a.values(present*c), RowMajor(a.values((Planes-1)*stride+c), stride), &tile, c)
+			s.Synthesise(a.values(present*c), RowMajor(a.values((Planes-1)*stride+c), stride), &tile, c, add)
 		}
 	})
 }
@@ -189,12 +195,13 @@ func TestKernelsAllocateNothing(t *testing.T) {
 			s.Gemm(RowMajor(y, c), RowMajor(x, c), RowMajor(x, c), Product{Rows: c, Depth: c, Columns: c})
 			s.Rectify(y, v, x, x, 0)
 			s.RectifyBackward(y, x, v, Pullback{v, v, v}, 0)
-			s.Pool(y, x, v, Pooling{1, 1, v})
+			s.Copy(RowMajor(y, c), RowMajor(x, c), c, c)
+			s.Pool(y, x, v, v, Pooling{1, 1, v})
 			s.PoolSums(v, v, y, x, Pooling{1, 1, v})
 			s.Unpool(y, x, x, Pooling{1, 1, v})
 			s.Dropout(y, x, Mask{Rate: 0.5})
 			s.Analyse(RowMajor(y, c), x, tile, c)
-			s.Synthesise(x, RowMajor(y, c), tile, c)
+			s.Synthesise(x, RowMajor(y, c), tile, c, true)
 			s.Fourier(RowMajor(y, c), RowMajor(x, c), c)
 			s.FourierTransposed(RowMajor(x, c), RowMajor(y, c), c)
 			s.Contest(Entrants{v, places}, Entrants{Values: x}, 2, 2, c)

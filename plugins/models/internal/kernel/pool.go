@@ -1,5 +1,7 @@
 package kernel
 
+import "math"
+
 // Pooling is a max-pool along time over z*Scale, with len(Scale) channels. Pool t covers Size rows of
 // z from row t*Stride. Its winner in channel c is the first of them with the largest z[w][c]*Scale[c].
 type Pooling struct {
@@ -7,17 +9,27 @@ type Pooling struct {
 	Scale        []float32
 }
 
-// Pool scales, shifts and max-pools. A pool that holds a NaN gives NaN.
+// Pool clips from below, scales, max-pools and shifts. A pool that holds a NaN or, once scaled, an
+// infinity gives NaN.
 //
-//	for t, c: y[t][c] = z[winner][c]*p.Scale[c] + shift[c]
-func (s *Set) Pool(y, z, shift []float32, p Pooling) {
+//	for t, c: y[t][c] = shift[c] + the largest max(z[w][c], floor[c])*p.Scale[c] among the pool's rows w
+func (s *Set) Pool(y, z, floor, shift []float32, p Pooling) {
 	channels := len(p.Scale)
 	width := s.vectorised(channels)
 	if width > 0 {
-		s.pool(first(shift, width), first(y, channels), first(z, p.span(y)), &p.Scale[0],
+		s.pool(first(floor, width), first(shift, width), first(y, channels), first(z, p.span(y)), &p.Scale[0],
 			len(y)/channels, p.Size, p.Stride*channels, channels, width)
 	}
-	p.eachWinner(y, z, width, func(pool, winner, c int) { y[pool] = z[winner]*p.Scale[c] + shift[c] })
+	for row := 0; row < len(y) && width < channels; row += channels {
+		for c := width; c < channels; c++ {
+			top, poison := float32(math.Inf(-1)), float32(0)
+			for w := range p.Size {
+				v := max(z[row*p.Stride+w*channels+c], floor[c]) * p.Scale[c]
+				top, poison = max(top, v), poison+0*v
+			}
+			y[row+c] = top + (shift[c] + poison)
+		}
+	}
 }
 
 // PoolSums gathers the gradients of Pool's shift and scale.
@@ -64,7 +76,7 @@ func (p Pooling) eachWinner(y, z []float32, skip int, use func(pool, winner, cha
 			start, scale := row*p.Stride+c, p.Scale[c]
 			winner := start
 			for i := start + channels; i < start+p.Size*channels; i += channels {
-				if v := z[i] * scale; v > z[winner]*scale || v != v { //nolint:gocritic,staticcheck // v != v finds NaN.
+				if z[i]*scale > z[winner]*scale {
 					winner = i
 				}
 			}

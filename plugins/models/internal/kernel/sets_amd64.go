@@ -12,7 +12,7 @@ func assembled() []*Set {
 			rectify: rectifyAVX512, rectifyBackward: rectifyBackwardAVX512,
 			pool: poolAVX512, poolSums: poolSumsAVX512, unpool: unpoolAVX512,
 			dropout: dropoutAVX512, analyse: analyseAVX512, synthesise: synthesiseAVX512,
-			fourier: fourierAVX512, fourierTransposed: fourierTransposedAVX512, contest: contestAVX512,
+			fourier: fourierAVX512, fourierTransposed: fourierTransposedAVX512, contest: contestAVX512, copy: copyAVX512,
 			activate: activateAVX512, activateBackward: activateBackwardAVX512, gather: gatherAVX512, descend: descendAVX512,
 		})
 	}
@@ -23,7 +23,7 @@ func assembled() []*Set {
 			rectify: rectifyAVX2, rectifyBackward: rectifyBackwardAVX2,
 			pool: poolAVX2, poolSums: poolSumsAVX2, unpool: unpoolAVX2,
 			dropout: dropoutAVX2, analyse: analyseAVX2, synthesise: synthesiseAVX2,
-			fourier: fourierAVX2, fourierTransposed: fourierTransposedAVX2, contest: contestAVX2,
+			fourier: fourierAVX2, fourierTransposed: fourierTransposedAVX2, contest: contestAVX2, copy: copyAVX2,
 			activate: activateAVX2, activateBackward: activateBackwardAVX2, gather: gatherAVX2, descend: descendAVX2,
 		})
 	}

@@ -12,8 +12,26 @@ const (
 	Planes = 2 + 3*(Points/2-1)
 )
 
-// Tile holds the index in a signal of the first channel of each point, or -1 for a point that is absent.
-type Tile [Points]int
+// Tile tells where each point of a transform lies in a signal.
+type Tile struct {
+	at   [Points]int // the index of the point's first channel, or -1 if the point is absent
+	last int         // the largest of those
+}
+
+// NewTile returns the tile of a signal's first count rows, which start stride values apart. They are the
+// first points, or if reversed is set the last ones, backwards. The other points are absent.
+func NewTile(count, stride int, reversed bool) Tile {
+	t := Tile{last: (count - 1) * stride}
+	for n := range t.at {
+		if t.at[n] = n * stride; n >= count {
+			t.at[n] = -1
+		}
+	}
+	if reversed {
+		slices.Reverse(t.at[:])
+	}
+	return t
+}
 
 // basis takes points to planes: bin 0, bin Points/2, then re, im and re+im of each bin between.
 var basis = func() (b [Points][Planes]float32) {
@@ -56,16 +74,16 @@ func planes(n int, three func(re, im float64) [3]float64, scale float64) (p [Pla
 
 // Analyse transforms one tile of a signal. spectrum must be [RowMajor], with a row for each plane.
 //
-//	for j, c: spectrum[j][c] = the sum over present n of basis[n][j] * signal[tile[n]+c]
+//	for j, c: spectrum[j][c] = the sum over present n of basis[n][j] * signal[tile.at[n]+c]
 func (s *Set) Analyse(spectrum Matrix, signal []float32, tile *Tile, channels int) {
 	width := s.vectorised(channels)
 	if width > 0 {
-		transform(s.analyse, spectrum, signal, tile, width)
+		transform(s.analyse, spectrum, signal, tile, width, false)
 	}
 	for j := 0; j < Planes && width < channels; j++ {
 		sums := spectrum.Data[j*spectrum.Row:][width:channels]
 		clear(sums)
-		for n, at := range tile {
+		for n, at := range &tile.at {
 			if at >= 0 {
 				addScaled(sums, signal[at+width:], basis[n][j])
 			}
@@ -73,16 +91,21 @@ func (s *Set) Analyse(spectrum Matrix, signal []float32, tile *Tile, channels in
 	}
 }
 
-// Synthesise is the transpose of Analyse, and adds to the signal.
+// Synthesise is the transpose of Analyse.
 //
-//	for present n, c: signal[tile[n]+c] += the sum over j of basis[n][j] * spectrum[j][c]
-func (s *Set) Synthesise(signal []float32, spectrum Matrix, tile *Tile, channels int) {
+//	for present n, c:
+//		if !add { signal[tile.at[n]+c] = 0 }
+//		signal[tile.at[n]+c] += the sum over j of basis[n][j] * spectrum[j][c]
+func (s *Set) Synthesise(signal []float32, spectrum Matrix, tile *Tile, channels int, add bool) {
 	width := s.vectorised(channels)
 	if width > 0 {
-		transform(s.synthesise, spectrum, signal, tile, width)
+		transform(s.synthesise, spectrum, signal, tile, width, add)
 	}
 	for n := 0; n < Points && width < channels; n++ {
-		if at := tile[n]; at >= 0 {
+		if at := tile.at[n]; at >= 0 {
+			if !add {
+				clear(signal[at+width : at+channels])
+			}
 			for j, factor := range &basis[n] {
 				addScaled(signal[at+width:at+channels], spectrum.Data[j*spectrum.Row+width:], factor)
 			}
@@ -91,9 +114,9 @@ func (s *Set) Synthesise(signal []float32, spectrum Matrix, tile *Tile, channels
 }
 
 // transformer is the assembly of Analyse or Synthesise, for the first width channels.
-type transformer func(spectrum, signal *float32, points *int, stride, width int)
+type transformer func(spectrum, signal *float32, points *int, stride, width int, add bool)
 
-func transform(run transformer, spectrum Matrix, signal []float32, tile *Tile, width int) {
-	run(first(spectrum.Data, (Planes-1)*spectrum.Row+width), first(signal, slices.Max(tile[:])+width),
-		&tile[0], spectrum.Row, width)
+func transform(run transformer, spectrum Matrix, signal []float32, tile *Tile, width int, add bool) {
+	run(first(spectrum.Data, (Planes-1)*spectrum.Row+width), first(signal, tile.last+width),
+		&tile.at[0], spectrum.Row, width, add)
 }

@@ -1,7 +1,5 @@
 package nn
 
-import "rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
-
 // growing is memory that is allocated on first use and then kept.
 type growing[T any] struct{ values []T }
 
@@ -37,10 +35,3 @@ func oddLines(n int) int { return (ceilDiv(n, line) | 1) * line }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func roundUp(a, b int) int { return ceilDiv(a, b) * b }
-
-// copyRows copies a matrix. Both must be [kernel.RowMajor].
-func copyRows(to, from kernel.Matrix, rows, columns int) {
-	for i := range rows {
-		copy(to.Data[i*to.Row:][:columns], from.Data[i*from.Row:])
-	}
-}

@@ -2,6 +2,7 @@ package nn
 
 import (
 	"fmt"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -36,6 +37,9 @@ type convBlock struct {
 	feeder       *convBlock // the layer before, if that is a block
 	feeds        bool       // whether the layer after is a block
 
+	noFloor      []float32 // for each filter, -Inf
+	floor, shift buffer    // the bias, activation and batch-norm of prediction, folded for the pool
+
 	z, y, dx        buffer // the batch's activations, outputs and input gradients
 	dWeights, dBias buffer // a row for each chunk, and for each window
 }
@@ -48,6 +52,7 @@ func (c Conv) build(at site) (layer, error) {
 		Conv: c, geometry: g, index: at.index, pools: (g.length-c.Pool)/c.Stride + 1,
 		norm:      newBatchNorm(at, g.length, g.out),
 		convolver: newConvolver(g),
+		noFloor:   slices.Repeat([]float32{Linear.floor()}, g.out),
 	}
 	b.weight, b.bias = at.weightAndBias(g.taps, g.in, g.out)
 	if feeder, ok := at.previous.(*convBlock); ok {
@@ -84,33 +89,21 @@ func (b *convBlock) pooling() kernel.Pooling {
 }
 
 func (b *convBlock) forward(p *pass, x []float32) []float32 {
-	y := b.y.sized(p.rows * b.ySize())
 	b.convolver.prepare(p, b.weight.values)
+	if !p.training {
+		return b.predict(p, x)
+	}
+	y := b.y.sized(p.rows * b.ySize())
 	b.norm.clearSums(p.rows)
-	activate := func(s *scratch, z []float32, row int) {
-		b.convolver.forward(p, s, z, part(x, row, b.xSize()))
-		sum, squares := b.norm.sums(row)
-		p.Rectify(z, b.bias.values, sum, squares, b.Activation.floor())
-	}
-
-	if !p.training { // The statistics are known, so one sweep does it all.
-		b.norm.useRunning()
-		p.eachWindow(func(s *scratch, row int) {
-			z := s.window.sized(b.zSize())
-			s.ahead.Want(part(x, row+1, b.xSize()))
-			activate(s, z, row)
-			p.Pool(part(y, row, b.ySize()), z, b.norm.shift, b.pooling())
-		})
-		return y
-	}
-
 	b.z.sized(p.rows * b.zSize())
 	p.eachWindow(func(s *scratch, row int) {
 		if b.feeder != nil {
 			b.feeder.finish(p, row)
 		}
 		s.ahead.Want(b.feeder.activations(row+1), part(x, row+1, b.xSize()))
-		activate(s, b.activations(row), row)
+		b.convolver.forward(p, s, b.activations(row), part(x, row, b.xSize()))
+		sum, squares := b.norm.sums(row)
+		p.Rectify(b.activations(row), b.bias.values, sum, squares, b.Activation.floor())
 	})
 	b.norm.useBatch()
 	b.norm.clearSums(p.rows)
@@ -131,7 +124,7 @@ func (b *convBlock) activations(row int) []float32 {
 // finish takes one window from z to y, once batch-norm has the batch's statistics.
 func (b *convBlock) finish(p *pass, row int) {
 	y := part(b.y.values, row, b.ySize())
-	p.Pool(y, b.activations(row), b.norm.shift, b.pooling())
+	p.Pool(y, b.activations(row), b.noFloor, b.norm.shift, b.pooling())
 	p.dropout(y, y, b.Dropout, b.index, row)
 }
 

@@ -26,6 +26,9 @@ type convolver interface {
 	cost() int
 	// prepare takes the weights for one pass.
 	prepare(p *pass, w []float32)
+	// stint is a good count of outputs for forward to give at a time, if they are to stay in cache.
+	stint() int
+	// forward gives as many outputs as z has room for.
 	forward(p *pass, s *scratch, z, x []float32)
 	// backward sets dx, unless that is empty. It keeps the weights' gradient in s, and if add is set
 	// it adds to what is there.
@@ -50,8 +53,8 @@ func (g geometry) spectralCost() int {
 // transformCost is the time to transform one tile, in vector lanes' multiply-adds. Channels that do
 // not fill a vector take the plain loop.
 func transformCost(channels int) int {
-	const lanes, perChannel, perPlainChannel = 16, 600, 50_000
-	return channels*perChannel + channels%lanes*perPlainChannel
+	const perChannel, perPlainChannel = 600, 50_000
+	return channels*perChannel + channels%line*perPlainChannel
 }
 
 // direct convolves by one matrix product. Channels come last, so the taps*in values that meet the
@@ -64,6 +67,8 @@ type direct struct {
 
 func (d *direct) cost() int { return d.length * d.taps * d.in * d.out }
 
+func (*direct) stint() int { return 96 }
+
 func (d *direct) prepare(p *pass, w []float32) {
 	d.w = w
 	if p.training {
@@ -73,7 +78,7 @@ func (d *direct) prepare(p *pass, w []float32) {
 
 func (d *direct) forward(p *pass, s *scratch, z, x []float32) {
 	p.Gemm(kernel.RowMajor(z, d.out), kernel.RowMajor(x, d.in), kernel.RowMajor(d.w, d.out),
-		kernel.Product{Rows: d.length, Depth: d.taps * d.in, Columns: d.out, Ahead: &s.ahead})
+		kernel.Product{Rows: len(z) / d.out, Depth: d.taps * d.in, Columns: d.out, Ahead: &s.ahead})
 }
 
 func (d *direct) backward(p *pass, s *scratch, dx, x, dz []float32, add bool) {

@@ -95,7 +95,7 @@ func (b *iqBlock) forward(p *pass, x []float32) []float32 {
 	b.winners.sized(p.rows * b.slices() * b.pools * sliceWidth)
 	b.spectra.convolve(p, x, b.weight.values, b.bias.values, func(s *scratch, z []float32, window, slice int) {
 		pooled, filters := b.activate(p, s, z, window, slice), b.filters(slice)
-		copyRows(kernel.RowMajor(y[window*b.ySize()+filters.from:], b.out), kernel.RowMajor(pooled, sliceFilters),
+		p.Copy(kernel.RowMajor(y[window*b.ySize()+filters.from:], b.out), kernel.RowMajor(pooled, sliceFilters),
 			2*b.pools, filters.count())
 	})
 	return y

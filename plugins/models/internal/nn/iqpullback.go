@@ -14,7 +14,7 @@ func (c *iqSpectra) pullBack(p *pass, dx, dw []float32, fill func(dz []float32, 
 		taps := s.signal.sized(c.taps * width)
 		p.Gemm(kernel.RowMajor(taps, width), c.basis.T(), planes, kernel.Product{Rows: c.taps, Depth: c.planeCount(), Columns: width})
 		for k := range c.taps {
-			copyRows(kernel.RowMajor(dw[k*2*c.in*c.out+at:], c.out), kernel.RowMajor(taps[k*width:], sliceFilters), count, filters)
+			p.Copy(kernel.RowMajor(dw[k*2*c.in*c.out+at:], c.out), kernel.RowMajor(taps[k*width:], sliceFilters), count, filters)
 		}
 	})
 
@@ -43,7 +43,7 @@ func (c *iqSpectra) transformOutputGradient(p *pass, fill func(dz []float32, win
 			signal := s.signal.zeroed(c.output.rows * 2 * out)
 			for slice := range c.slices() {
 				for _, r := range runs {
-					copyRows(kernel.RowMajor(signal[r.at*2*out+slice*sliceFilters:], out),
+					p.Copy(kernel.RowMajor(signal[r.at*2*out+slice*sliceFilters:], out),
 						kernel.RowMajor(dz[slice*size+r.rows.from*sliceWidth:], sliceFilters), 2*r.rows.count(), sliceFilters)
 				}
 			}
@@ -70,6 +70,6 @@ func (c *iqSpectra) pullBackPlane(p *pass, s *scratch, dz kernel.Matrix, plane i
 		p.Gemm(xQ, dQ, transposed, kernel.Product{Rows: tiles, Depth: c.out, Columns: c.in, Add: true})
 	}
 	for slice := range c.slices() {
-		copyRows(c.filterPlanes(slice).At(plane), dw.From(0, slice*sliceFilters), 2*c.in, sliceFilters)
+		p.Copy(c.filterPlanes(slice).At(plane), dw.From(0, slice*sliceFilters), 2*c.in, sliceFilters)
 	}
 }

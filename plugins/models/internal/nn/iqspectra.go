@@ -128,7 +128,7 @@ func (c *iqSpectra) transformFilters(p *pass, w []float32) {
 		width := count * sliceFilters
 		taps := s.signal.zeroed(c.taps * width)
 		for k := range c.taps {
-			copyRows(kernel.RowMajor(taps[k*width:], sliceFilters), kernel.RowMajor(w[k*2*c.in*c.out+at:], c.out), count, filters)
+			p.Copy(kernel.RowMajor(taps[k*width:], sliceFilters), kernel.RowMajor(w[k*2*c.in*c.out+at:], c.out), count, filters)
 		}
 		p.Gemm(planes, c.basis, kernel.RowMajor(taps, width), kernel.Product{Rows: c.planeCount(), Depth: c.taps, Columns: width})
 	})
@@ -145,7 +145,7 @@ func (c *iqSpectra) convolve(p *pass, x, w, bias []float32, use func(s *scratch,
 	c.eachBlock(p, x, func(s *scratch, planes kernel.Matrix, width int, b signalBlock) {
 		signal := s.signal.zeroed(c.input.rows * width)
 		b.eachPart(kernel.RowMajor(signal, width), func(x, signal kernel.Matrix, rows, columns int) {
-			copyRows(signal, x, rows, columns)
+			p.Copy(signal, x, rows, columns)
 		})
 		c.input.analyse(p, s, planes, signal, width)
 	})

@@ -35,6 +35,7 @@ type scratch struct {
 	signal, stage buffer // a transform's rows, and its first stage's
 	heats, pooled buffer // an iqBlock's pools
 	places        growing[int32]
+	pooledWindows [2]buffer // the input and the output of a convBlock in prediction
 	terms         growing[kernel.Term]
 }
 

@@ -33,7 +33,7 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 	padded := g.padded.sized(p.rows * 2 * half) // The padding is never written, so it stays 0.
 	p.eachWindow(func(_ *scratch, window int) {
 		for iq := range 2 {
-			copyRows(kernel.RowMajor(padded[(2*window+iq)*half+b.before*b.in:], b.in),
+			p.Copy(kernel.RowMajor(padded[(2*window+iq)*half+b.before*b.in:], b.in),
 				kernel.RowMajor(x[window*b.xSize()+iq*b.in:], 2*b.in), b.length, b.in)
 		}
 	})

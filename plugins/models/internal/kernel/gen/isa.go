@@ -20,9 +20,8 @@ type isa struct {
 
 // Predicates of VCMPPS, for compare(a, predicate, b).
 const (
-	equal     = 0x00
-	unordered = 0x03
-	greater   = 0x1e
+	equal   = 0x00
+	greater = 0x1e
 )
 
 func (s *isa) wide() bool { return s.lanes == 16 }
@@ -97,15 +96,6 @@ func (s *isa) compare(a reg.Register, predicate uint8, b Op) reg.Register {
 	mask := s.mask()
 	VCMPPS(U8(predicate), b, a, mask)
 	return mask
-}
-
-// or adds the lanes of from to the mask to.
-func (s *isa) or(from, to reg.Register) {
-	if s.wide() {
-		KORW(from, to, to)
-	} else {
-		VORPS(from, to, to)
-	}
 }
 
 // choose sets to = yes in mask's lanes, and to = no in the others.

@@ -10,6 +10,7 @@ func main() {
 		{name: "AVX2", lanes: 8, registers: 16},
 	} {
 		s.gemms()
+		s.copy()
 		s.rectify()
 		s.rectifyBackward()
 		s.pool()

@@ -40,7 +40,6 @@ func (s *isa) eachPool(name, parameters string, prepare func() (use func(winner)
 			VMOVUPS(at(w.z, rival), value)
 			VMULPS(w.scale, value, scaled)
 			wins := s.compare(scaled, greater, w.top)
-			s.or(s.compare(scaled, unordered, scaled), wins)
 			s.choose(wins, value, w.value, w.value)
 			s.choose(wins, scaled, w.top, w.top)
 			JMP(LabelRef(next))
@@ -53,14 +52,40 @@ func (s *isa) eachPool(name, parameters string, prepare func() (use func(winner)
 	s.finish()
 }
 
+// pool needs no winner, only its value. Multiples of zero carry any NaN past the maxima.
 func (s *isa) pool() {
-	s.eachPool("pool", "shift *float32", func() func(winner) {
-		shift := argument("shift")
-		return func(w winner) {
-			VADDPS(at(shift, w.channel), w.top, w.top)
-			VMOVUPS(w.top, w.y)
+	s.function("pool", "floor, shift, y, z, scale *float32, pools, size, step, channels, width int")
+	row, step, zero := byteCount("channels"), byteCount("step"), s.zero()
+	floor, scale, shift, top, sum, v := s.vector(), s.vector(), s.vector(), s.vector(), s.vector(), s.vector()
+	s.eachVector(func(c reg.Register) {
+		VMOVUPS(at(argument("floor"), c), floor)
+		VMOVUPS(at(argument("scale"), c), scale)
+		VMOVUPS(at(argument("shift"), c), shift)
+		y, z := argument("y"), argument("z")
+		enter := func(z, v reg.Register) {
+			VMAXPS(at(z, c), floor, v) // In this order a NaN in z survives.
+			VMULPS(scale, v, v)
+			VFMADD231PS(zero, v, sum)
 		}
+		repeat(argument("pools"), func() {
+			done, rival, left := newLabel("won"), clone(z), argument("size")
+			VMOVAPS(shift, sum)
+			enter(z, top)
+			DECQ(left)
+			JZ(LabelRef(done))
+			repeat(left, func() {
+				ADDQ(row, rival)
+				enter(rival, v)
+				VMAXPS(v, top, top)
+			})
+			Label(done)
+			VADDPS(top, sum, sum)
+			VMOVUPS(sum, at(y, c))
+			ADDQ(row, y)
+			ADDQ(step, z)
+		})
 	})
+	s.finish()
 }
 
 func (s *isa) poolSums() {

@@ -38,7 +38,7 @@ func (t tile) ifPresent(n int, body func(Mem)) {
 
 // tiled starts a function between a tile and its planes.
 func (s *isa) tiled(name string) (rows, tile) {
-	s.function(name, "spectrum, signal *float32, points *int, stride, width int")
+	s.function(name, "spectrum, signal *float32, points *int, stride, width int, add bool")
 	return rows{argument("spectrum"), byteCount("stride")}, tile{argument("signal"), argument("points")}
 }
 
@@ -52,8 +52,16 @@ func (s *isa) analyse() {
 
 func (s *isa) synthesise() {
 	planes, t := s.tiled("synthesise")
+	add := Load(Param("add"), GP8())
 	s.transform(analysis(true).transposed(), planes.load, func(n int, v reg.Register) {
-		t.ifPresent(n, func(point Mem) { addTo(point, v) })
+		t.ifPresent(n, func(point Mem) {
+			write := newLabel("write")
+			TESTB(add, add)
+			JZ(LabelRef(write))
+			VADDPS(point, v, v)
+			Label(write)
+			VMOVUPS(v, point)
+		})
 	}, planes.first, t.signal)
 }
 
