@@ -7,7 +7,6 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
-	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 )
 
@@ -46,11 +45,8 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 			model: results.Model{
 				Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: s.Portable,
 			},
-			weights: t.Weights(),
 		}
-		if o.model.WeightsSHA256, err = store.HashFile(ctx, o.weights); err != nil {
-			return err
-		}
+		o.weights, o.model.WeightsSHA256 = t.Weights()
 		if o.provenance.Plugins, err = x.identifyPlugins(ctx, d, t.Pipeline); err != nil {
 			return err
 		}

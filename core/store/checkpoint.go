@@ -22,6 +22,8 @@ const (
 type Checkpoint struct {
 	dir  string
 	lock *flock.Flock
+	// hashes holds those of the last commit's files, which never change.
+	hashes map[string]string
 }
 
 type index struct {
@@ -54,24 +56,41 @@ func (c *Checkpoint) Key() string { return filepath.Base(c.dir) }
 // Path is where the entry's file of that name lies.
 func (c *Checkpoint) Path(name string) string { return filepath.Join(c.dir, name) }
 
-// Restore fills state from the last commit. It reports false if there is none, or if any of it is damaged.
-func (c *Checkpoint) Restore(state any) bool {
+// State fills state from the last commit, without reading its files. It reports false if there is no
+// commit, or a damaged one.
+func (c *Checkpoint) State(state any) bool {
 	var stored index
 	if ReadJSON(c.Path(indexFile), &stored) != nil || stored.Check != Digest(stored.State, stored.Files) {
 		return false
 	}
-	for name, want := range stored.Files {
-		if got, err := HashFile(context.Background(), c.Path(name)); err != nil || got != want {
-			return false
-		}
-	}
+	c.hashes = stored.Files
 	return json.Unmarshal(stored.State, state) == nil
 }
 
-// Commit records state and the named files, which must be complete, and removes all other files.
+// Restore is State, and also reports false if any of the commit's files is damaged.
+func (c *Checkpoint) Restore(state any) bool {
+	sound := c.State(state)
+	for name, want := range c.hashes {
+		got, err := HashFile(context.Background(), c.Path(name))
+		sound = sound && err == nil && got == want
+	}
+	if !sound {
+		c.hashes = nil
+	}
+	return sound
+}
+
+// Hash is the SHA-256 of a file of the last commit.
+func (c *Checkpoint) Hash(name string) string { return c.hashes[name] }
+
+// Commit records state and the named files, and removes all other files. A file must be complete, and
+// must not be written again while a commit names it.
 func (c *Checkpoint) Commit(state any, files ...string) (err error) {
 	stored := index{State: JSON(state), Files: map[string]string{}}
 	for _, name := range files {
+		if stored.Files[name] = c.hashes[name]; stored.Files[name] != "" {
+			continue
+		}
 		if stored.Files[name], err = HashFile(context.Background(), c.Path(name)); err != nil {
 			return err
 		}
@@ -80,6 +99,7 @@ func (c *Checkpoint) Commit(state any, files ...string) (err error) {
 	if err := WriteFile(c.Path(indexFile), JSON(stored)); err != nil {
 		return err
 	}
+	c.hashes = stored.Files
 	entries, err := os.ReadDir(c.dir)
 	for _, entry := range entries {
 		if name := entry.Name(); name != indexFile && name != lockFile && !slices.Contains(files, name) {

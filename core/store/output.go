@@ -99,19 +99,23 @@ func (o Output) moveAside(results []byte) (string, error) {
 		return "", err
 	}
 	target := filepath.Join(o.Dir, previousFolder, Digest(old)[:12])
+	// The same results may have been moved before, with files that the user had put among them.
+	for first, n := target, 2; exists(filepath.Join(target, ResultsFile)); n++ {
+		target = fmt.Sprint(first, "-", n)
+	}
 	if err := os.MkdirAll(target, 0o755); err != nil {
 		return "", err
 	}
 	// The results go last here too, so that a move that was cut short is finished by the next run.
 	for _, name := range []string{modelsFolder, searchesFolder, ProvenanceFile, TablesFile, ResultsFile} {
-		from, to := filepath.Join(o.Dir, name), filepath.Join(target, name)
-		if _, err := os.Lstat(from); errors.Is(err, fs.ErrNotExist) {
-			continue
-		}
-		// What is there already belongs to the very same results.
-		if err := errors.Join(os.RemoveAll(to), os.Rename(from, to)); err != nil {
+		if err := os.Rename(filepath.Join(o.Dir, name), filepath.Join(target, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}
 	}
 	return target, nil
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

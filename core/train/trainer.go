@@ -50,8 +50,11 @@ func (t *Trainer) Standing() Standing { return t.State.At(t.spec.Train, t.spec.T
 
 func weightsAfter(epochs int) string { return "epoch-" + strconv.Itoa(epochs) }
 
-// Weights is the path of the file of the weights that count.
-func (t *Trainer) Weights() string { return t.checkpoint.Path(weightsAfter(t.Standing().Kept)) }
+// Weights gives the file of the weights that count.
+func (t *Trainer) Weights() (path, sha256 string) {
+	name := weightsAfter(t.Standing().Kept)
+	return t.checkpoint.Path(name), t.checkpoint.Hash(name)
+}
 
 // load gives the network the weights that it had after some epochs.
 func (t *Trainer) load(ctx context.Context, epochs int) error {
@@ -147,7 +150,7 @@ func Drop(ctx context.Context, cache *store.Cache, key string) error {
 	}
 	defer checkpoint.Close()
 	var state State
-	if !checkpoint.Restore(&state) || state.Dropped || len(state.Tests) > 0 {
+	if !checkpoint.State(&state) || state.Dropped || len(state.Tests) > 0 {
 		return nil
 	}
 	state.Dropped = true

@@ -56,21 +56,26 @@ func (f Format) Size() int {
 // Decode turns samples whose streams interleave into the shape {samples, 2, streams}.
 // Integers are divided by 2^(bits-1), after subtracting as much if unsigned. A real sample has Q = 0.
 func (f Format) Decode(out []float32, raw []byte, streams int) {
-	if f.complex && streams == 1 {
-		f.components(out, raw)
+	if !f.complex {
+		// The values land in the second half of out, which the loop reaches only after it has read them.
+		values := out[len(out)/2:]
+		f.components(values, raw)
+		for ; len(values) > 0; out, values = out[2*streams:], values[streams:] {
+			copy(out, values[:streams])
+			clear(out[streams : 2*streams])
+		}
 		return
 	}
-	// Each sample is decoded in file order, then sorted into all I and all Q.
-	frame := make([]float32, streams*f.Size()/f.width)
-	for ; len(out) > 0; out, raw = out[2*streams:], raw[streams*f.Size():] {
-		f.components(frame, raw)
+	f.components(out, raw)
+	// Each sample is sorted from file order into all I and all Q.
+	var room [64]float32
+	for ; streams > 1 && len(out) > 0; out = out[2*streams:] {
+		q := room[:0]
 		for s := range streams {
-			if f.complex {
-				out[s], out[streams+s] = frame[2*s], frame[2*s+1]
-			} else {
-				out[s], out[streams+s] = frame[s], 0
-			}
+			q = append(q, out[2*s+1])
+			out[s] = out[2*s]
 		}
+		copy(out[streams:], q)
 	}
 }
 
