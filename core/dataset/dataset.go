@@ -82,7 +82,7 @@ func Items(recordings []sdk.Recording) []sdk.Item {
 }
 
 func stretches(recordings []sdk.Recording) []stretch {
-	var all []stretch
+	all := make([]stretch, 0, len(recordings))
 	for i, r := range recordings {
 		segments := r.Segments
 		if len(segments) == 0 {
@@ -124,7 +124,7 @@ func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (
 
 // usableStretches returns the stretches that can hold a window.
 func (d *Data) usableStretches(targets []int32) []stretch {
-	var usable []stretch
+	usable := make([]stretch, 0, len(targets))
 	var short []string
 	for i, s := range stretches(d.Recordings) {
 		s.class, s.span = targets[i], int64(d.span(s.recording))

@@ -54,7 +54,7 @@ func (d *Data) identity(one stretch) [2]string {
 
 // seen holds the identities of all that is trained or validated on.
 func (d *Data) seen() map[[2]string]bool {
-	seen := map[[2]string]bool{}
+	seen := make(map[[2]string]bool, 2*len(d.Recordings))
 	for _, p := range d.pools {
 		for _, one := range p.stretches {
 			if p.parts[0] != Test {

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -34,6 +35,8 @@ type data struct {
 	*dataset.Data
 	corpus *corpus
 	spec   *spec.Spec
+	// further holds the test sets that other corpora give a model trained on this.
+	further []*data
 }
 
 // plugin is a plugin that took part in a run.
@@ -95,6 +98,34 @@ func (p *Plan) dataOf(ctx context.Context, s *spec.Spec) (*data, error) {
 	d := &data{Data: split, corpus: c, spec: s}
 	p.datasets = append(p.datasets, d)
 	return d, nil
+}
+
+// furtherOf returns the test set that a spec's corpus gives a model trained on d.
+func (p *Plan) furtherOf(ctx context.Context, s *spec.Spec, d *data) (*data, error) {
+	c, err := p.corpusOf(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	for _, known := range append([]*data{d}, d.further...) {
+		if known.corpus == c {
+			return known, nil
+		}
+	}
+	test, err := d.Further(s, c.Recordings, c.classes)
+	if err != nil {
+		return nil, s.Blame("tests", err)
+	}
+	d.further = append(d.further, &data{Data: test, corpus: c, spec: s})
+	return d.further[len(d.further)-1], nil
+}
+
+// checkCopies refuses copies of a file that would leak into a test set. The corpora must be identified.
+func (d *data) checkCopies() error {
+	err := d.spec.Blame("", d.CheckCopies(d.corpus.hashes))
+	for _, test := range d.further {
+		err = cmp.Or(err, test.spec.Blame("", d.CheckFurtherCopies(d.corpus.hashes, test.Data, test.corpus.hashes)))
+	}
+	return err
 }
 
 // identify hashes a corpus's files.

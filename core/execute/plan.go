@@ -120,18 +120,11 @@ func (p *Plan) planTests(ctx context.Context, r *run) ([]furtherTest, error) {
 		if err != nil {
 			return nil, err
 		}
-		c, err := p.corpusOf(ctx, s)
+		further, err := p.furtherOf(ctx, s, r.data)
 		if err != nil {
 			return nil, err
 		}
-		test := furtherTest{data: r.data, settings: variant.Settings(s)}
-		if c != r.data.corpus {
-			further, err := r.data.Further(s, c.Recordings, c.classes)
-			if err != nil {
-				return nil, s.Blame("tests", err)
-			}
-			test.data = &data{Data: further, corpus: c, spec: s}
-		}
+		test := furtherTest{data: further, settings: variant.Settings(s)}
 		tests, settings = append(tests, test), append(settings, test.settings)
 	}
 	spec.Distinguish(settings)
@@ -173,20 +166,8 @@ func (p *Plan) ReadData(ctx context.Context) (err error) {
 		}
 	}
 	for _, d := range p.datasets {
-		if err := d.CheckCopies(d.corpus.hashes); err != nil {
-			return d.spec.Blame("", err)
-		}
-	}
-	for _, at := range p.points {
-		for _, r := range at.runs {
-			for _, test := range r.tests {
-				if test.data == r.data {
-					continue
-				}
-				if err := r.data.CheckFurtherCopies(r.data.corpus.hashes, test.Data, test.corpus.hashes); err != nil {
-					return test.spec.Blame("", err)
-				}
-			}
+		if err := d.checkCopies(); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -24,26 +25,21 @@ import (
 type Checker struct {
 	catalog host.Catalog
 
-	mutex   sync.Mutex
-	cue     *cue.Context
-	core    cue.Value
-	configs map[string]cue.Value // by the schema's text
-	// conformed remembers plugins' entries, of which a study's runs share most.
+	mutex    sync.Mutex
+	cue      *cue.Context
+	compiled map[string]cue.Value // by the schema's text
+	// conformed is by the schema's text, the path and the given JSON.
 	conformed map[[3]string]conformed
 }
 
 type conformed struct {
-	config Tree
-	files  []Path
+	tree  Tree
+	files []Path
 }
 
 // NewChecker returns a checker for specs that use the catalog's plugins.
 func NewChecker(catalog host.Catalog) *Checker {
-	context := cuecontext.New()
-	return &Checker{
-		catalog: catalog, cue: context, core: context.CompileString(schemas.Experiment),
-		configs: map[string]cue.Value{}, conformed: map[[3]string]conformed{},
-	}
+	return &Checker{catalog: catalog, cue: cuecontext.New(), compiled: map[string]cue.Value{}, conformed: map[[3]string]conformed{}}
 }
 
 // Check checks a document, fills in its defaults and makes its paths absolute.
@@ -76,15 +72,19 @@ func (c *Checker) CheckTrained(file string, stored Tree) (*Spec, error) {
 
 // check puts standIns in place of fields that the document lacks.
 func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	given := maps.Clone(d.tree)
+	var given any = d.tree
 	for name, standIn := range standIns {
-		if given[name] == nil {
-			given[name] = standIn
+		if d.tree[name] == nil {
+			given, _ = replaced(given, Path{name}, standIn)
 		}
 	}
-	resolved, _, err := d.conform(given, c.core.LookupPath(cue.ParsePath("#Experiment")), nil)
+	// The core's schema looks only at a plugin's name, so most of a study's runs are alike to it.
+	for path := range pluginPlaces(d.tree) {
+		if name, ok := path.Join("use").In(d.tree).(string); ok {
+			given, _ = replaced(given, path, Tree{"use": name})
+		}
+	}
+	resolved, _, err := c.conform(d, given.(Tree), schemas.Experiment, "#Experiment", nil)
 	faults := []error{err}
 	var tree any = resolved
 	var files []Path
@@ -125,25 +125,38 @@ func (c *Checker) checkPlugin(d *Document, kind sdk.Kind, path Path) (Tree, []Pa
 	if !ok {
 		return nil, nil, d.errorf(path.Join("use"), "there is no %s named %q; %s", kind, name, words.Suggest(name, c.catalog.Names(kind)))
 	}
-	schema, ok := c.configs[entry.Schema]
-	if !ok {
-		schema = c.cue.CompileString(entry.Schema).LookupPath(cue.ParsePath("#Config"))
-		c.configs[entry.Schema] = schema
+	config, files, err := c.conform(d, without(path.In(d.tree).(Tree), "use"), entry.Schema, "#Config", path)
+	if _, blamesSpec := errors.AsType[*Error](err); err != nil && !blamesSpec {
+		err = fmt.Errorf("%s: %w", entry, err)
 	}
-	if !schema.Exists() {
-		return nil, nil, fmt.Errorf("%s has a faulty schema: %w", entry, schema.Err())
+	if err != nil {
+		return nil, nil, err
 	}
-	given := path.In(d.tree).(Tree)
-	key := [3]string{entry.Schema, path.String(), Show(given)}
+	config = maps.Clone(config)
+	config["use"] = name
+	return config, files, nil
+}
+
+// conform is [Document.conform] with a definition in a schema's text. It remembers what passed.
+func (c *Checker) conform(d *Document, given Tree, text, definition string, path Path) (Tree, []Path, error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	key := [3]string{text, path.String(), Show(given)}
 	if known, ok := c.conformed[key]; ok {
-		return known.config, known.files, nil
+		return known.tree, known.files, nil
 	}
-	config, files, err := d.conform(without(given, "use"), schema, path)
+	if _, ok := c.compiled[text]; !ok {
+		c.compiled[text] = c.cue.CompileString(text)
+	}
+	schema := c.compiled[text].LookupPath(cue.ParsePath(definition))
+	if !schema.Exists() {
+		return nil, nil, fmt.Errorf("its schema is faulty: %w", cmp.Or(c.compiled[text].Err(), schema.Err()))
+	}
+	tree, files, err := d.conform(given, schema, path)
 	if err == nil {
-		config["use"] = name
-		c.conformed[key] = conformed{config, files}
+		c.conformed[key] = conformed{tree, files}
 	}
-	return config, files, err
+	return tree, files, err
 }
 
 func newSpec(d *Document, resolved any, files []Path) (*Spec, error) {

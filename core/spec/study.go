@@ -3,7 +3,7 @@ package spec
 import (
 	"cmp"
 
-	"cuelang.org/go/cue"
+	schemas "rf-exp.example/rf-exp.git/cue"
 )
 
 // Point is one run of a sweep, with its search, controls and tests.
@@ -63,9 +63,7 @@ func (c *Checker) checkSweep(d *Document) (Tree, error) {
 	if !ok {
 		given = Tree{} // Check refuses a sweep that is no struct.
 	}
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	sweep, _, err := d.conform(given, c.core.LookupPath(cue.ParsePath("#Sweep")), Path{"sweep"})
+	sweep, _, err := c.conform(d, given, schemas.Experiment, "#Sweep", Path{"sweep"})
 	return sweep, err
 }
 
