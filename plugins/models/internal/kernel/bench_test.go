@@ -10,8 +10,8 @@ func BenchmarkPeak(b *testing.B) {
 		b.Fatal(err)
 	}
 	const count = 100
-	p := Product{Rows: 24, Depth: 64, Columns: 64}
-	matrix := func() Stack { return Stack{Matrix: RowMajor(make([]float32, 64*64), 64)} }
+	p := Product{Rows: 12, Depth: 128, Columns: 64}
+	matrix := func() Stack { return Stack{Matrix: RowMajor(make([]float32, p.Depth*p.Columns), p.Columns)} }
 	c, left, right := matrix(), matrix(), matrix()
 	for b.Loop() {
 		s.Gemms(count, c, left, right, p)

@@ -56,6 +56,9 @@ func (s Stack) T() Stack { return Stack{s.Matrix.T(), s.Step} }
 // Columns returns the stack of views that start at column j.
 func (s Stack) Columns(j int) Stack { return Stack{s.From(0, j), s.Step} }
 
+// Skip returns the stack without its first n matrices.
+func (s Stack) Skip(n int) Stack { return Stack{s.At(n), s.Step} }
+
 // At returns the n-th matrix.
 func (s Stack) At(n int) Matrix { return Matrix{s.Data[n*s.Step:], s.Row, s.Column} }
 

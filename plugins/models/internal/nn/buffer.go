@@ -19,16 +19,19 @@ func (b *growing[T]) zeroed(n int) []T {
 	return b.values
 }
 
-// part returns the i-th run of size values, or nothing if values ends before it.
+// part returns the i-th run of size values, or nothing if values ends too soon.
 func part[T any](values []T, i, size int) []T {
-	if i*size >= len(values) {
+	if (i+1)*size > len(values) {
 		return nil
 	}
 	return values[i*size : (i+1)*size]
 }
 
-// line is the float32 values in a cache line, and in the widest vector.
-const line = 16
+// Sizes in float32 values.
+const (
+	line       = 16   // a cache line, and the widest vector
+	firstLevel = 8192 // what stays in the first-level cache together
+)
 
 // oddLines rounds n values up to an odd count of cache lines. Rows so far apart spread over the cache's sets.
 func oddLines(n int) int { return (ceilDiv(n, line) | 1) * line }

@@ -52,7 +52,7 @@ func (r ring) planes() (all []plane) {
 		return all
 	}
 	add(0, r.points/2, groups)
-	all = append(all, plane{0, 1}) // This one is always 0. It makes the first group as large as the others.
+	all = append(all, plane{0, 1}) // In x and z this one is always 0. It makes the first group as large as the others.
 	for group := 1; group < groups; group++ {
 		add(group, r.points-1, kernel.Points)
 	}
@@ -79,18 +79,24 @@ func (r ring) tabulate(columns int, entry func(p plane, column int) float64) ker
 	return kernel.RowMajor(values, columns)
 }
 
-// filterBasis returns the matrix {planes, taps} that transforms w. It rests on this, for u = re + i*im:
+// role tells what a plane holds of its bin's value v, the sum over n of signal[n]*exp(2*pi*i*bin*n/points).
+type role func(p plane, v complex128) float64
+
+func (ring) input(p plane, v complex128) float64 {
+	return [3]float64{real(v), imag(v), real(v) + imag(v)}[p.part]
+}
+
+func (r ring) output(p plane, v complex128) float64 { return r.input(p, cmplx.Conj(v)) }
+
+// filter rests on this, for u = re + i*im:
 //
 //	Re(u*(a+ib)*(c+id)) = (re+im)*a*c + (im-re)*b*d - im*(a+b)*(c+d)
-func (r ring) filterBasis(taps int) kernel.Matrix {
-	root := r.roots()
-	return r.tabulate(taps, func(p plane, k int) float64 {
-		u := root(-p.bin*k) / complex(float64(r.points), 0)
-		if !r.isReal(p.bin) {
-			u *= 2 // The bin also stands for its mirror image.
-		}
-		return [3]float64{real(u) + imag(u), imag(u) - real(u), -imag(u)}[p.part]
-	})
+func (r ring) filter(p plane, v complex128) float64 {
+	re, im := real(v)/float64(r.points), -imag(v)/float64(r.points)
+	if !r.isReal(p.bin) { // The bin also stands for its mirror image.
+		re, im = 2*re, 2*im
+	}
+	return [3]float64{re + im, im - re, -im}[p.part]
 }
 
 // transform takes the rows of a signal to planes, in each column.
@@ -100,19 +106,10 @@ type transform struct {
 	matrix kernel.Matrix // {planes, rows}, or if factored the second stage's {planes, 2*phases}
 }
 
-// The signs of the exponent in the transforms of x and of z.
-const (
-	inputSign  = 1
-	outputSign = -1
-)
-
 // newTransform returns the transform of a signal whose rows lie at the given points. A factored ring
 // takes a row for every point instead.
-func (r ring) newTransform(sign float64, points []int) transform {
+func (r ring) newTransform(partOf role, points []int) transform {
 	root := r.roots()
-	partOf := func(p plane, v complex128) float64 {
-		return [3]float64{real(v), sign * imag(v), real(v) + sign*imag(v)}[p.part]
-	}
 	if !r.factored {
 		return transform{r, len(points), r.tabulate(len(points), func(p plane, row int) float64 {
 			return partOf(p, root(p.bin*points[row]))

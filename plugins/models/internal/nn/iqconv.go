@@ -34,7 +34,7 @@ type iqBlock struct {
 	index        int
 	weight, bias *parameter // {taps, 2, in, out}, without the taps that meet only padding, and {out}
 	spectra      iqSpectra
-	sparse       sparseGradient
+	sparse       *sparseGradient // nil if the winners are so dense that planes are quicker
 
 	y, dx, dBias buffer
 	winners      growing[int32] // {windows, slices, pools, sliceWidth}: each pool's row of z
@@ -53,6 +53,9 @@ func (c IQConv) build(at site) (layer, error) {
 	}
 	g := newIQGeometry(c, at.input[0], at.input[2:].Size())
 	b := &iqBlock{IQConv: c, iqGeometry: g, index: at.index, spectra: iqSpectra{iqGeometry: g, iqPlan: g.plan()}}
+	if g.sparseCost() < g.pullBackCost(b.spectra.iqPlan) {
+		b.sparse = new(sparseGradient)
+	}
 	b.weight, b.bias = at.weightAndBias(c.Taps, 2, g.in, g.out)
 	whole, skipped := b.weight.initial, g.firstTap*2*g.in*g.out
 	b.weight.shape[0], b.weight.initial = g.taps, func(i int) float32 { return whole(skipped + i) }
@@ -72,12 +75,12 @@ func (b *iqBlock) statistics() []*array     { return nil }
 
 func (b *iqBlock) cost() int {
 	const perRow = 20 // dropout and the pool
-	forward := b.forwardCost(b.spectra.iqPlan)
-	backward := 2 * forward
+	plan := b.spectra.iqPlan
+	backward := b.pullBackCost(plan)
 	if b.index == 0 {
-		backward = b.sparseCost()
+		backward = min(backward, b.sparseCost())
 	}
-	return forward + perRow*b.rows()*b.slices()*sliceWidth + backward
+	return b.forwardCost(plan) + perRow*b.rows()*b.slices()*sliceWidth + backward
 }
 
 // filters returns the filters of a slice.
@@ -131,20 +134,35 @@ func (b *iqBlock) backward(p *pass, x, dy []float32, wantDx bool) []float32 {
 			kernel.Product{Rows: 1, Depth: 2 * b.pools, Columns: b.out})
 	})
 	p.sumRows(b.bias.gradient, dBias)
-	if !wantDx {
+	fill := func(dz []float32, window, slice int) { b.unpool(dz, dy, window, slice) }
+	switch {
+	case wantDx:
+		b.spectra.pullBack(p, b.dx.sized(len(x)), b.weight.gradient, fill)
+		return b.dx.values
+	case b.sparse != nil:
 		b.sparse.compute(p, b, x, dy)
-		return nil
+	default:
+		b.spectra.pullBackFilters(p, b.weight.gradient, fill)
 	}
-	dx := b.dx.sized(len(x))
-	b.spectra.pullBack(p, dx, b.weight.gradient, func(dz []float32, window, slice int) {
-		d, winners, filters := part(dy, window, b.ySize()), b.winnersOf(window, slice), b.filters(slice)
-		for i := range 2 * b.pools {
-			for f, v := range d[i*b.out:][filters.from:filters.to] {
-				dz[int(winners[i*sliceFilters+f])*sliceWidth+i%2*sliceFilters+f] += v
-			}
+	return nil
+}
+
+// pooledRow returns one slice of a row {2*pools} of a window's dy, and its winners.
+func (b *iqBlock) pooledRow(dy []float32, window, slice, row int) (d []float32, winners []int32) {
+	filters := b.filters(slice)
+	d = dy[(window*2*b.pools+row)*b.out:][filters.from:filters.to]
+	return d, b.winners.values[((window*b.slices()+slice)*2*b.pools+row)*sliceFilters:][:len(d)]
+}
+
+// unpool adds one slice of one window's dy to its winners in dz {rows, sliceWidth}.
+func (b *iqBlock) unpool(dz, dy []float32, window, slice int) {
+	for row := range 2 * b.pools {
+		d, winners := b.pooledRow(dy, window, slice, row)
+		half := dz[row%2*sliceFilters:]
+		for f, winner := range winners {
+			half[int(winner)*sliceWidth+f] += d[f]
 		}
-	})
-	return dx
+	}
 }
 
 func gcd(a, b int) int {

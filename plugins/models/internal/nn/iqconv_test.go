@@ -67,7 +67,7 @@ func TestIQBlockFollowsTheDefinitionOnEveryRing(t *testing.T) {
 	r := random.New(1, "blocks")
 	for i := range 36 {
 		b := randomIQBlock(t, r, []int{150, 12, 40}[i%3], []int{3, 70, 9}[i%3])
-		rows := 1 + r.IntN([]int{5, 27, 18}[i%3])
+		rows := 1 + r.IntN([]int{30, 27, 18}[i%3])
 		x, dy := normal(r, rows*b.xSize()), normal(r, rows*b.ySize())
 		wantY, wantDx, wantDw, wantDBias := iqDefinition(b, x, dy)
 
@@ -78,9 +78,10 @@ func TestIQBlockFollowsTheDefinitionOnEveryRing(t *testing.T) {
 				t.Run(fmt.Sprintf("%v %v %s", b.iqGeometry, plan.ring, set.Name), func(t *testing.T) {
 					b.spectra = iqSpectra{iqGeometry: b.iqGeometry, iqPlan: plan}
 					p := &pass{Set: set, rows: rows, training: true, version: 1}
-					for _, throughPlanes := range []bool{true, false} {
+					for way, sparse := range []*sparseGradient{nil, nil, {}} {
+						b.sparse = sparse
 						expectClose(t, "y", b.forward(p, x), wantY, 1)
-						if dx := b.backward(p, x, append([]float32{}, dy...), throughPlanes); throughPlanes {
+						if dx := b.backward(p, x, append([]float32{}, dy...), way == 0); way == 0 {
 							expectClose(t, "dx", dx, wantDx, 1)
 						}
 						expectClose(t, "dw", b.weight.gradient, wantDw, 1)

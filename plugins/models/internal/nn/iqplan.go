@@ -101,24 +101,33 @@ func (g iqGeometry) plan() iqPlan {
 // forwardCost is the time that one window takes to reach z, in multiply-adds.
 func (g iqGeometry) forwardCost(p iqPlan) int {
 	const (
-		usualBatch = 128
-		perPoint   = 10 // the first stage, and the copy to or from a tile
-		perPlane   = 4  // writing a plane and reading it again
+		usualBatch     = 128
+		perPoint       = 10  // the first stage, and the copy to or from a tile
+		perPlane       = 4   // writing a plane and reading it again
+		perFilterPlane = 100 // the same, beyond the cache
 	)
 	planes, out := p.planeCount(), g.slices()*sliceFilters
-	transforms := 2 * planes * (g.in*p.tiles[0].x.count() + out*g.rows())
-	if p.factored {
-		transforms = 2 * (g.in + out) * (planes*2*p.phases() + p.points*perPoint)
+	transform := func(rows int) int {
+		if p.factored {
+			return planes*2*p.phases() + p.points*perPoint
+		}
+		return planes * rows
 	}
-	mixing := planes * (3*g.in + 2*perPlane) * out
-	return len(p.tiles)*(transforms+mixing) + planes*g.taps*2*g.in*out/usualBatch
+	perTile := 2*g.in*transform(p.tiles[0].x.count()) + 2*out*transform(g.rows()) + planes*(3*g.in+2*perPlane)*out
+	return len(p.tiles)*perTile + 2*g.in*out*(transform(g.taps)+planes*perFilterPlane)/usualBatch
+}
+
+// pullBackCost is the time that one window's gradient takes through the planes, in multiply-adds.
+func (g iqGeometry) pullBackCost(p iqPlan) int {
+	const perPool = 150
+	return 2*g.forwardCost(p) + perPool*g.pools*g.out
 }
 
 // groupWindows is how many windows share a product for each plane. With few channels their planes should
 // stay in the second-level cache. With many, each read of the filters' planes should serve many windows.
 func (g iqGeometry) groupWindows(p iqPlan) int {
 	if g.in < sliceFilters {
-		return max(1, 12/len(p.tiles))
+		return max(1, min(12, 24/len(p.tiles)))
 	}
-	return max(1, 24/len(p.tiles))
+	return max(1, 48/len(p.tiles))
 }

@@ -9,13 +9,13 @@ type iqSpectra struct {
 	iqPlan
 
 	// These are made on first use.
-	input, output transform
-	basis         kernel.Matrix // {planes, taps}
-	runs          [][]run       // for each tile
+	xTransform, wTransform, zTransform transform
+	runs                               [][]run // for each tile
 
 	x       buffer // {groups, planes, groupWidth}; each plane is {windows, tiles, 2, in} and padding
 	w       buffer // {slices, planes, 2, in, sliceFilters}
-	dz      buffer // {windows, tiles, slices, planes, sliceWidth}, see tilePlanes
+	dz      buffer // {planes, windows, tiles, 2, slices*sliceFilters}
+	dw      buffer // {chunks} of the shape of w
 	version uint64 // of the weights in w, or 0
 }
 
@@ -26,7 +26,7 @@ type run struct {
 }
 
 func (c *iqSpectra) makeTransforms() {
-	var inputs, outputs []int
+	var outputs []int
 	for _, t := range c.tiles {
 		var runs []run
 		for row := t.rows.from; row < t.rows.to; row++ {
@@ -42,10 +42,17 @@ func (c *iqSpectra) makeTransforms() {
 		}
 		c.runs = append(c.runs, runs)
 	}
-	for point := range c.tiles[0].x.count() {
-		inputs = append(inputs, point)
+	c.xTransform = c.newTransform(c.input, countUp(c.tiles[0].x.count()))
+	c.wTransform = c.newTransform(c.filter, countUp(c.taps))
+	c.zTransform = c.newTransform(c.output, outputs)
+}
+
+func countUp(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
 	}
-	c.input, c.output, c.basis = c.newTransform(inputSign, inputs), c.newTransform(outputSign, outputs), c.filterBasis(c.taps)
+	return all
 }
 
 // group returns the windows of a group, and their planes of x as matrices {windows*tiles, 2*in}.
@@ -67,14 +74,31 @@ func (c *iqSpectra) filterPlanes(slice int) kernel.Stack {
 	return kernel.Stack{Matrix: kernel.RowMajor(part(c.w.values, slice, c.planeCount()*size), sliceFilters), Step: size}
 }
 
-// tileSize is the room for one slice of one tile's planes, {planes, sliceWidth}.
-func (c *iqSpectra) tileSize() int { return oddLines(c.planeCount() * sliceWidth) }
+// tilePlanes lays out one slice of z in a group's tiles, as a matrix {tiles, sliceWidth} for each plane.
+// Each tile's planes lie together.
+func (c *iqSpectra) tilePlanes(s *scratch, tiles int) kernel.Stack {
+	size := oddLines(c.planeCount() * sliceWidth)
+	return kernel.Stack{Matrix: kernel.RowMajor(s.outputPlanes.sized(tiles*size), size), Step: sliceWidth}
+}
+
+// mix multiplies the planes of x by those of a slice, a few at a time so that Q finds them in cache.
+func (c *iqSpectra) mix(p *pass, s *scratch, zs, xs, ws kernel.Stack, tiles int) {
+	most := max(1, firstLevel/(xs.Step+ws.Step+tiles*sliceWidth))
+	for from := 0; from < c.planeCount(); from += most {
+		count := min(most, c.planeCount()-from)
+		z, x, w := zs.Skip(from), xs.Skip(from), ws.Skip(from)
+		s.ahead.Want(part(x.Data, 1, count*x.Step), part(w.Data, 1, count*w.Step))
+		p.Gemms(count, z, x, w, kernel.Product{Rows: tiles, Depth: 2 * c.in, Columns: sliceFilters, Ahead: &s.ahead})
+		p.Gemms(count, z.Columns(sliceFilters), x.Columns(c.in), w,
+			kernel.Product{Rows: tiles, Depth: c.in, Columns: sliceFilters, Ahead: &s.ahead})
+	}
+}
 
 // columnBlock is how many columns of a group's signal are transformed at a time, to stay in cache.
 const columnBlock = 128
 
 // eachBlock cuts the groups' planes of x into blocks of columns, and calls work for each, on all cores.
-// It can then visit the parts of x that the block's signal {input.rows, width} holds.
+// It can then visit the parts of x that the block's signal {xTransform.rows, width} holds.
 func (c *iqSpectra) eachBlock(p *pass, x []float32, work func(s *scratch, planes kernel.Matrix, width int, b signalBlock)) {
 	p.each(c.groupCount(p), 1, func(s *scratch, n, _ int) {
 		windows, planes := c.group(p, n)
@@ -105,9 +129,9 @@ func (b signalBlock) eachPart(signal kernel.Matrix, visit func(x, signal kernel.
 }
 
 // eachFilterBlock cuts the filters into blocks, and calls work for each, on all cores. The block is count
-// rows {in or 2*in, out} of each tap from w's offset at, and has count*sliceFilters columns in the planes.
+// rows of each tap's {2*in, out} from w's offset at, and has count*sliceFilters columns in the planes.
 func (c *iqSpectra) eachFilterBlock(p *pass, work func(s *scratch, planes kernel.Matrix, at, count, filters int)) {
-	const size = 8
+	const size = 4
 	blocks := ceilDiv(2*c.in, size)
 	p.each(blocks*c.slices(), 1, func(s *scratch, n, _ int) {
 		slice, from := n%c.slices(), n/c.slices()*size
@@ -126,11 +150,11 @@ func (c *iqSpectra) transformFilters(p *pass, w []float32) {
 	c.w.sized(c.slices() * c.planeCount() * 2 * c.in * sliceFilters)
 	c.eachFilterBlock(p, func(s *scratch, planes kernel.Matrix, at, count, filters int) {
 		width := count * sliceFilters
-		taps := s.signal.zeroed(c.taps * width)
+		taps := s.signal.zeroed(c.wTransform.rows * width)
 		for k := range c.taps {
 			p.Copy(kernel.RowMajor(taps[k*width:], sliceFilters), kernel.RowMajor(w[k*2*c.in*c.out+at:], c.out), count, filters)
 		}
-		p.Gemm(planes, c.basis, kernel.RowMajor(taps, width), kernel.Product{Rows: c.planeCount(), Depth: c.taps, Columns: width})
+		c.wTransform.analyse(p, s, planes, taps, width)
 	})
 }
 
@@ -143,31 +167,29 @@ func (c *iqSpectra) convolve(p *pass, x, w, bias []float32, use func(s *scratch,
 	count := c.groupCount(p)
 	c.x.sized(count * c.planeCount() * c.groupWidth())
 	c.eachBlock(p, x, func(s *scratch, planes kernel.Matrix, width int, b signalBlock) {
-		signal := s.signal.zeroed(c.input.rows * width)
+		signal := s.signal.zeroed(c.xTransform.rows * width)
 		b.eachPart(kernel.RowMajor(signal, width), func(x, signal kernel.Matrix, rows, columns int) {
 			p.Copy(signal, x, rows, columns)
 		})
-		c.input.analyse(p, s, planes, signal, width)
+		c.xTransform.analyse(p, s, planes, signal, width)
 	})
 
 	p.each(c.slices()*count, 1, func(s *scratch, n, _ int) {
 		slice, filters := n/count, c.filters(n/count)
 		windows, xs := c.group(p, n%count)
 		tiles := windows.count() * len(c.tiles)
-		zs := kernel.Stack{Matrix: kernel.RowMajor(s.outputPlanes.sized(tiles*c.tileSize()), c.tileSize()), Step: sliceWidth}
-		p.Gemms(c.planeCount(), zs, xs, c.filterPlanes(slice), kernel.Product{Rows: tiles, Depth: 2 * c.in, Columns: sliceFilters})
-		p.Gemms(c.planeCount(), zs.Columns(sliceFilters), xs.Columns(c.in), c.filterPlanes(slice),
-			kernel.Product{Rows: tiles, Depth: c.in, Columns: sliceFilters})
+		zs := c.tilePlanes(s, tiles)
+		c.mix(p, s, zs, xs, c.filterPlanes(slice), tiles)
 
-		z, signal := s.window.sized(c.rows()*sliceWidth), s.signal.sized(c.output.rows*sliceWidth)
+		z, signal := s.window.sized(c.rows()*sliceWidth), s.signal.sized(c.zTransform.rows*sliceWidth)
 		for window := windows.from; window < windows.to; window++ {
 			for tile, runs := range c.runs {
-				planes := part(zs.Data, (window-windows.from)*len(c.tiles)+tile, c.tileSize())
+				planes := spectrum(zs, (window-windows.from)*len(c.tiles)+tile)
 				for f, b := range bias[filters.from:filters.to] { // Plane 0 is added to every point.
-					planes[f] += b
-					planes[sliceFilters+f] += b
+					planes.Data[f] += b
+					planes.Data[sliceFilters+f] += b
 				}
-				c.output.synthesise(p, s, signal, kernel.RowMajor(planes, sliceWidth), sliceWidth)
+				c.zTransform.synthesise(p, s, signal, planes, sliceWidth)
 				for _, r := range runs {
 					copy(z[r.rows.from*sliceWidth:r.rows.to*sliceWidth], signal[r.at*sliceWidth:])
 				}

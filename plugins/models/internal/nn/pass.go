@@ -113,8 +113,10 @@ func (p *pass) product(c, a, b kernel.Matrix, size kernel.Product) {
 // sumRows sets total to the sum of the rows of parts, taken in order.
 func (p *pass) sumRows(total, parts []float32) {
 	n := len(total)
-	p.product(kernel.RowMajor(total, n), ones, kernel.RowMajor(parts, n),
-		kernel.Product{Rows: 1, Depth: len(parts) / n, Columns: n})
+	p.each(n, 2048, func(_ *scratch, from, to int) {
+		p.Gemm(kernel.RowMajor(total[from:], n), ones, kernel.RowMajor(parts[from:], n),
+			kernel.Product{Rows: 1, Depth: len(parts) / n, Columns: to - from})
+	})
 }
 
 // addRows adds one matrix to another. Both must be [kernel.RowMajor].

@@ -1,6 +1,10 @@
 package nn
 
-import "rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
+import (
+	"math"
+
+	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
+)
 
 // sparseGradient computes an [IQConv]'s weight gradient straight from the pools' winners, the only rows
 // of z that have a gradient. Each adds a run of x to its filter.
@@ -11,16 +15,14 @@ type sparseGradient struct {
 	starts []uint32 // for each row of z, where its run starts in a window's padded I
 }
 
-const (
-	sparseChunk = 16   // windows that share a sum; it fixes the order of the gradient's sums
-	cachedX     = 8192 // values of x that stay in the first-level cache together
-)
+// sparseChunk is how many windows share a sum. It fixes the order of the gradient's sums.
+const sparseChunk = 16
 
 // sparseCost is the time that one window takes, in multiply-adds.
 func (g iqGeometry) sparseCost() int {
-	const perValue, perWinner = 2, 300
+	const perValue, perPool = 2, 300
 	winners := min(g.pools, 1+2*g.rows()/(g.pool+1))
-	return g.out * (winners*3*g.taps*g.in*perValue + g.pools*perWinner)
+	return g.out * (winners*3*g.taps*g.in*perValue + g.pools*perPool)
 }
 
 // compute sets b's weight gradient, from the gradient dy of its pools' winners.
@@ -38,7 +40,7 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 		}
 	})
 
-	chunks, together := ceilDiv(p.rows, sparseChunk), max(1, cachedX/(2*half))
+	chunks, together := ceilDiv(p.rows, sparseChunk), max(1, firstLevel/(2*half))
 	sums := g.sums.sized(chunks * b.out * 2 * width)
 	p.each(chunks*b.slices(), 1, func(s *scratch, n, _ int) {
 		chunk, slice := n/b.slices(), n%b.slices()
@@ -47,12 +49,17 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 		clear(sums[filters.from*2*width : filters.to*2*width])
 		for from := chunk * sparseChunk; from < end; from += together {
 			windows := span{from, min(from+together, end)}
-			x, terms := padded[from*2*half:windows.to*2*half], s.terms.sized(2*together*b.pools+1)
-			for f := filters.from; f < filters.to; f++ {
-				ofI := g.list(terms, b, dy, windows, f, 0, half)
-				ofQ := g.list(terms[ofI:], b, dy, windows, f, 1, half)
-				p.Gather(part(sums, 2*f, width), x, terms[:ofI+ofQ])
-				p.Gather(part(sums, 2*f+1, width), x[half:], terms[:ofI])
+			x, room := padded[from*2*half:windows.to*2*half], 2*together*b.pools+1
+			lists := termLists{terms: s.terms.sized(sliceFilters * room)}
+			for f := range lists.ends {
+				lists.terms[f*room], lists.ends[f] = kernel.Term{Offset: math.MaxUint32}, f*room+1
+			}
+			g.list(&lists, b, dy, windows, slice, 0, half)
+			endsOfI := lists.ends
+			g.list(&lists, b, dy, windows, slice, 1, half)
+			for f := range filters.count() {
+				p.Gather(part(sums, 2*(filters.from+f), width), x, lists.terms[f*room+1:lists.ends[f]])
+				p.Gather(part(sums, 2*(filters.from+f)+1, width), x[half:], lists.terms[f*room+1:endsOfI[f]])
 			}
 		}
 	})
@@ -67,24 +74,34 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 	})
 }
 
-// list writes a term for each winner of one filter's I or Q that has a gradient, and counts them. Pools
-// that overlap often share a winner, which then takes one term.
-func (g *sparseGradient) list(terms []kernel.Term, b *iqBlock, dy []float32, windows span, filter, iq, half int) (count int) {
-	starts, dyRow := g.starts, 2*b.out
+// termLists is a list of terms for each filter of a slice. Before each stands a term that matches no winner.
+type termLists struct {
+	terms []kernel.Term
+	ends  [sliceFilters]int
+}
+
+// list adds the winners of one slice's I or Q to the lists. half is the size of a window's padded I.
+func (g *sparseGradient) list(lists *termLists, b *iqBlock, dy []float32, windows span, slice, iq, half int) {
 	for window := windows.from; window < windows.to; window++ {
-		winners := b.winnersOf(window, filter/sliceFilters)[iq*sliceFilters+filter%sliceFilters:]
-		d, base := dy[window*b.ySize()+iq*b.out+filter:], uint32((2*(window-windows.from)+iq)*half)
-		previous, sum := int32(-1), float32(0)
 		for pool := range b.pools {
-			winner, v := winners[pool*sliceWidth], d[pool*dyRow]
-			same := oneIf(winner == previous) // Arithmetic, since a branch here could not be predicted.
-			count -= same & oneIf(sum != 0)
-			previous, sum = winner, sum*float32(same)+v
-			terms[count] = kernel.Term{Offset: base + starts[winner], Factor: sum}
-			count += oneIf(sum != 0)
+			d, winners := b.pooledRow(dy, window, slice, 2*pool+iq)
+			lists.add(d, winners, g.starts, uint32((2*(window-windows.from)+iq)*half))
 		}
 	}
-	return count
+}
+
+// add gives each filter a term, unless its gradient is 0. Pools that overlap often share a winner, which
+// then takes one term. It uses arithmetic where a branch could not be predicted.
+func (l *termLists) add(d []float32, winners []int32, starts []uint32, base uint32) {
+	terms, ends := l.terms, l.ends[:len(d)]
+	for f, winner := range winners[:len(d)] {
+		offset, end := base+starts[winner], ends[f]
+		last := terms[end-1]
+		same := oneIf(last.Offset == offset)
+		carried := math.Float32frombits(math.Float32bits(last.Factor) & uint32(-same))
+		terms[end-same] = kernel.Term{Offset: offset, Factor: carried + d[f]}
+		ends[f] = end + oneIf(math.Float32bits(d[f])<<1 != 0)&^same
+	}
 }
 
 func oneIf(condition bool) int {
