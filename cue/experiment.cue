@@ -26,7 +26,7 @@
 		by: *"recording" | string & !=""
 
 		// Recordings with all these labels are the test set; `by` then divides the rest.
-		holdOut?: [string]: string | number
+		holdOut?: [string]: string | int
 
 		// The validation set's share of the windows or, with holdOut, of those that are not tested.
 		validation: *0.2 | number & >=0 & <1

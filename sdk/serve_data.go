@@ -13,7 +13,7 @@ func (s *server) Open(ctx context.Context, req *pb.OpenRequest) (*pb.Collection,
 		return nil, err
 	}
 	s.reader = found.Reader
-	reply := &pb.Collection{Name: found.Name, Missing: found.Missing}
+	reply := &pb.Collection{Name: found.Name, Missing: found.Missing, Notes: found.Notes}
 	for _, r := range found.Recordings {
 		recording := &pb.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int64(r.Streams),

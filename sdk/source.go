@@ -26,6 +26,8 @@ type Collection struct {
 	Name string
 	// Missing tells, a phrase each, what keeps them from being that whole data set.
 	Missing []string
+	// Notes are sentences for the user, such as on files that were passed over.
+	Notes []string
 }
 
 // Recording is one run of samples from one or more synchronised receivers.

@@ -5,8 +5,10 @@
 package dataset
 
 import (
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	"rf-exp.example/rf-exp.git/core/spec"
@@ -114,7 +116,13 @@ func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (
 	}
 	var err error
 	if d.pools, err = (splitter{Data: d, Split: s.Split, seed: s.Seed}).divide(usable); err != nil {
+		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok && len(d.Notes) > 0 {
+			blame.Message += ". " + strings.Join(d.Notes, " ")
+		}
 		return nil, err
+	}
+	if rates, tied := distinctRates(d.TrainingRates()); tied {
+		d.Notes = append(d.Notes, fmt.Sprintf("The classes differ in sample rate (%s), which a model can use to tell them apart.", rateList(rates)))
 	}
 	if slices.ContainsFunc(d.sides(), func(s sides) bool { return s.has(Train) && s.has(Test) }) {
 		d.Notes = append(d.Notes, "The test windows come from recordings that were also trained on, so the scores may not hold for new recordings.")

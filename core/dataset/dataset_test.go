@@ -23,7 +23,7 @@ func study(classes, perClass int, samples func() int64) ([]sdk.Recording, sdk.Cl
 		task.Head.Classes = append(task.Head.Classes, fmt.Sprint("class", class))
 		for i := range perClass {
 			labels := sdk.Labels{"class": fmt.Sprint(class), "day": fmt.Sprint(1 + i%2), "set": fmt.Sprint(1 + i/2)}
-			recordings = append(recordings, sdk.Recording{Name: fmt.Sprint("r", len(recordings)), Samples: samples(), Streams: 1, SampleRateHz: 1e6 * float64(1+i%3), Labels: labels})
+			recordings = append(recordings, sdk.Recording{Name: fmt.Sprint("r", len(recordings)), Samples: samples(), Streams: 1, SampleRateHz: 1e6, Labels: labels})
 			task.Targets = append(task.Targets, int32(class))
 		}
 	}
@@ -51,6 +51,9 @@ func TestNoSampleLiesInTwoParts(t *testing.T) {
 	for trial := range 120 {
 		draw := random.New(1, "trial", trial)
 		recordings, task := study(2+draw.IntN(4), 6+draw.IntN(9), func() int64 { return 8000 + draw.Int64N(20000) })
+		for i := range recordings {
+			recordings[i].SampleRateHz *= float64(1 + i%3)
+		}
 		split := spec.Split{By: []string{"recording", "time", "window", "set"}[trial%4], Validation: []float64{0, 0.1, 0.25}[draw.IntN(3)], Test: 0.1 + 0.3*draw.Float64()}
 		if draw.IntN(3) == 0 {
 			split.HoldOut = sdk.Labels{"day": "2"}

@@ -13,10 +13,20 @@ import (
 // Further returns a test set of other recordings for a model that was trained on d. Its classes are
 // d's, matched by name. It leaves out whatever d trained or validated on, as told by the label that d is
 // split by, or else by the recording's name; so one split holds for a waveform at every SNR.
-// The spec s differs from d's only in its source.
+// The spec s differs from d's only in its source. Rates are matched to d's as in prediction.
 func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (*Data, error) {
 	further := &Data{Recordings: recordings, Head: d.Head, Views: d.Views, Split: d.Split, spec: s}
-	if err := further.setShape(s.Windows); err != nil {
+	trainedHz := d.TrainingRates()
+	rates := map[float64]float64{}
+	err := further.readAs(d.Shape[0], func(r sdk.Recording) (rateHz float64, err error) {
+		if _, known := rates[r.SampleRateHz]; !known {
+			if rates[r.SampleRateHz], err = rateFor(r.SampleRateHz, trainedHz); err != nil {
+				err = fmt.Errorf("%s: %w", r.Name, err)
+			}
+		}
+		return rates[r.SampleRateHz], err
+	})
+	if err != nil {
 		return nil, sdk.ConfigErrorf("", "%v", err)
 	}
 	if !slices.Equal(further.Shape, d.Shape) {
@@ -24,12 +34,15 @@ func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Cla
 	}
 	seen, unknown := d.seen(), map[string]bool{}
 	var unseen []stretch
+	var namesakes []string
 	for _, one := range further.usableStretches(classes.Targets) {
 		name := classes.Head.Classes[one.class]
 		if one.class = int32(slices.Index(d.Head.Classes, name)); one.class < 0 {
 			unknown[name] = true
-		} else if !seen[further.identity(one)] {
+		} else if identity := further.identity(one); !seen[identity] {
 			unseen = append(unseen, one)
+		} else if identity[0] == byRecording {
+			namesakes = append(namesakes, identity[1])
 		}
 	}
 	if len(unseen) == 0 {
@@ -39,6 +52,9 @@ func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Cla
 	if len(unknown) > 0 {
 		further.Notes = append(further.Notes, fmt.Sprintf("Left out, as the model has no such class: %s.", words.Few(slices.Sorted(maps.Keys(unknown)))))
 	}
+	if namesakes = slices.Compact(namesakes); len(namesakes) > 0 {
+		further.Notes = append(further.Notes, fmt.Sprintf("Left out, as the model trained or validated on recordings with these names: %s.", words.Few(namesakes)))
+	}
 	further.pools = []pool{{unseen, []Part{Test}}}
 	further.matchQuotas(d.quotas[Test])
 	return further, nil
@@ -46,7 +62,9 @@ func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Cla
 
 // identity is what a stretch shares with the same signal in another data set.
 func (d *Data) identity(one stretch) [2]string {
-	if by := d.spec.Split.By; by != byRecording && by != byTime && by != byWindow && one.labels[by] != "" {
+	by, holdOut := d.spec.Split.By, d.spec.Split.HoldOut
+	// A label divides only what is not held out.
+	if by != byRecording && by != byTime && by != byWindow && one.labels[by] != "" && (len(holdOut) == 0 || !one.has(holdOut)) {
 		return [2]string{by, one.labels[by]}
 	}
 	return [2]string{byRecording, d.Recordings[one.recording].Name}

@@ -55,6 +55,32 @@ func TestAFurtherSetOfTheSameLayoutHasTheSameWindows(t *testing.T) {
 	}
 }
 
+func TestAFurtherSetFollowsTheHoldOutAndSaysWhatItLeavesOut(t *testing.T) {
+	recordings, task := study(2, 8, each(5000))
+	for by, note := range map[string]bool{"set": false, "recording": true} {
+		s := newSpec(600, spec.Split{By: by, Validation: 0.2, HoldOut: sdk.Labels{"day": "2"}})
+		d := mustSplit(t, s, recordings, task)
+		further, err := d.Further(s, recordings, task)
+		if err != nil || !slices.Equal(further.Windows(Test), d.Windows(Test)) || strings.Contains(strings.Join(further.Notes, ""), "these names: r0, r2") != note {
+			t.Errorf("by %s: got %v, %+v", by, err, further)
+		}
+	}
+}
+
+func TestRatesThatGoWithClassesAreNotedAndNotExceeded(t *testing.T) {
+	recordings, task := study(2, 1, each(5000))
+	recordings[1].SampleRateHz = 2e6
+	s := newSpec(0, spec.Split{By: "time"})
+	d := mustSplit(t, s, recordings, task)
+	if !strings.Contains(strings.Join(d.Notes, ""), "differ in sample rate (1 MS/s and 2 MS/s)") {
+		t.Errorf("notes: %q", d.Notes)
+	}
+	others := []sdk.Recording{{Name: "fast", Samples: 5000, Streams: 1, SampleRateHz: 9e6}, recordings[1]}
+	if _, err := d.Further(s, others, task); err == nil || !strings.Contains(err.Error(), "fast: it is at 9 MS/s") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestFurtherSetsThatWouldLeakAreRefused(t *testing.T) {
 	recordings, task := study(2, 1, each(5000))
 	s := newSpec(0, spec.Split{By: "window"})

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/dustin/go-humanize/english"
+
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/internal/dsp"
 	"rf-exp.example/rf-exp.git/internal/words"
@@ -65,14 +67,54 @@ func (d *Data) WindowRate(recording int32) float64 {
 	return rateHz
 }
 
-// TrainingRates lists, for each class, the sample rates of its training windows, sorted.
+// TrainingRates lists, for each class, the sample rates that it is trained at, sorted.
 func (d *Data) TrainingRates() [][]float64 {
 	rates := make([][]float64, len(d.Head.Classes))
-	for _, w := range d.Windows(Train) {
-		rateHz := d.WindowRate(w.Recording)
-		if at, found := slices.BinarySearch(rates[w.Class], rateHz); !found {
-			rates[w.Class] = slices.Insert(rates[w.Class], at, rateHz)
+	for _, p := range d.pools {
+		for _, s := range p.stretches {
+			rateHz := d.WindowRate(s.recording)
+			if at, found := slices.BinarySearch(rates[s.class], rateHz); !found && p.parts[0] == Train {
+				rates[s.class] = slices.Insert(rates[s.class], at, rateHz)
+			}
 		}
 	}
 	return rates
+}
+
+func hasRate(ratesHz []float64, rateHz float64) bool {
+	return slices.ContainsFunc(ratesHz, func(other float64) bool { return SameRate(other, rateHz) })
+}
+
+// distinctRates lists the rates of all classes. They are tied to the classes if some class lacks one,
+// and so could be told from the others by its rate alone.
+func distinctRates(byClass [][]float64) (all []float64, tied bool) {
+	all = slices.CompactFunc(slices.Sorted(slices.Values(slices.Concat(byClass...))), SameRate)
+	return all, slices.ContainsFunc(byClass, func(its []float64) bool {
+		return slices.ContainsFunc(all, func(rateHz float64) bool { return !hasRate(its, rateHz) })
+	})
+}
+
+// rateFor picks the rate at which to read a recording, given those that each class was trained on.
+func rateFor(recordedHz float64, byClass [][]float64) (float64, error) {
+	trained, tied := distinctRates(byClass)
+	switch {
+	case hasRate(trained, recordedHz) || len(trained) == 1 && trained[0] == 0:
+		return recordedHz, nil
+	case recordedHz == 0:
+		return 0, sdk.ConfigErrorf("", "it states no sample rate, and the model was trained at %s; give --rate, or `sampleRateHz` in a spec", rateList(trained))
+	case tied:
+		return 0, sdk.ConfigErrorf("", "it is at %s, but the model was trained at %s, and its classes went with those rates, so resampling would choose the answer; "+
+			"record at one of them, or train with windows.sampleRateHz", rateList([]float64{recordedHz}), rateList(trained))
+	}
+	return slices.MinFunc(trained, func(a, b float64) int {
+		return cmp.Compare(math.Abs(math.Log(a/recordedHz)), math.Abs(math.Log(b/recordedHz)))
+	}), nil
+}
+
+func rateList(ratesHz []float64) string {
+	names := make([]string, len(ratesHz))
+	for i, rateHz := range ratesHz {
+		names[i] = words.Rate(rateHz)
+	}
+	return english.WordSeries(names, "and")
 }

@@ -45,10 +45,16 @@ func Open(ctx context.Context, h *host.Host, source spec.Plugin, seed uint64) (*
 	return s, nil
 }
 
+// OpenFiles opens recordings that a source has described, and that are plain files. Close them when done.
+func OpenFiles(recordings []sdk.Recording) (*Samples, error) {
+	s := &Samples{Recordings: recordings}
+	return s, s.check()
+}
+
 // Open opens the data set's recordings for reading. Close them when done.
 func (d *Data) Open(ctx context.Context, h *host.Host) (*Samples, error) {
-	if files := (&Samples{Recordings: d.Recordings}); !files.served() {
-		return files, files.check()
+	if d.Recordings[0].Path != "" {
+		return OpenFiles(d.Recordings)
 	}
 	s, err := Open(ctx, h, d.spec.Source, d.spec.Seed)
 	if err == nil && !reflect.DeepEqual(s.Recordings, d.Recordings) {

@@ -81,6 +81,8 @@ func (s splitter) divide(all []stretch) ([]pool, error) {
 	return pools, err
 }
 
+func (s stretch) has(labels sdk.Labels) bool { return maps.Equal(s.labels, s.labels.With(labels)) }
+
 func (s splitter) holdOut(all []stretch) (held, rest []stretch, err error) {
 	for _, name := range s.HoldOut.Names() {
 		if err := s.requireLabel(all, name, "split.holdOut."+name, nil); err != nil {
@@ -95,7 +97,7 @@ func (s splitter) holdOut(all []stretch) (held, rest []stretch, err error) {
 		}
 	}
 	for _, one := range all {
-		if maps.Equal(one.labels, one.labels.With(s.HoldOut)) {
+		if one.has(s.HoldOut) {
 			held = append(held, one)
 		} else {
 			rest = append(rest, one)

@@ -2,12 +2,8 @@ package dataset
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"github.com/dustin/go-humanize/english"
-
-	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -50,38 +46,4 @@ func (d *Data) outputLength(recording int32, samples int64) int {
 		return min(d.Shape[0], resampler.OutputLength(int(samples)))
 	}
 	return int(samples)
-}
-
-// rateFor picks the rate at which to read a recording, given those that each class was trained on.
-func rateFor(recordedHz float64, byClass [][]float64) (float64, error) {
-	trained := slices.Concat(byClass...)
-	slices.Sort(trained)
-	trained = slices.CompactFunc(trained, SameRate)
-	has := func(rates []float64, rateHz float64) bool {
-		return slices.ContainsFunc(rates, func(other float64) bool { return SameRate(other, rateHz) })
-	}
-	// A class that lacks one of the rates could have been told from the others by its rate alone.
-	tied := slices.ContainsFunc(byClass, func(its []float64) bool {
-		return slices.ContainsFunc(trained, func(rateHz float64) bool { return !has(its, rateHz) })
-	})
-	switch {
-	case has(trained, recordedHz) || len(trained) == 1 && trained[0] == 0:
-		return recordedHz, nil
-	case recordedHz == 0:
-		return 0, sdk.ConfigErrorf("", "it states no sample rate, and the model was trained at %s; give --rate", rateList(trained))
-	case tied:
-		return 0, sdk.ConfigErrorf("", "it is at %s, but the model was trained at %s, and its classes went with those rates, so resampling would choose the answer; "+
-			"record at one of them, or train with windows.sampleRateHz", rateList([]float64{recordedHz}), rateList(trained))
-	}
-	return slices.MinFunc(trained, func(a, b float64) int {
-		return cmp.Compare(math.Abs(math.Log(a/recordedHz)), math.Abs(math.Log(b/recordedHz)))
-	}), nil
-}
-
-func rateList(ratesHz []float64) string {
-	names := make([]string, len(ratesHz))
-	for i, rateHz := range ratesHz {
-		names[i] = words.Rate(rateHz)
-	}
-	return english.WordSeries(names, "and")
 }

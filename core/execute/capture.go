@@ -30,9 +30,9 @@ func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir strin
 	if err != nil {
 		return err
 	}
-	samples, err := r.openSamples(ctx, s)
+	samples, err := r.openSamples(ctx, s.Source, s.Seed)
 	if err != nil {
-		return err
+		return s.Blame("source", err)
 	}
 	defer samples.Close()
 	stems, err := freeStems(samples, dir)
@@ -58,7 +58,7 @@ func freeStems(samples *dataset.Samples, dir string) ([]string, error) {
 	var stems []string
 	for _, recording := range samples.Recordings {
 		// A name may hold folders, but its file stays in dir.
-		stem := filepath.Join(dir, strings.ReplaceAll(strings.TrimSuffix(recording.Name, sigmf.DataSuffix), "/", "_"))
+		stem := filepath.Join(dir, strings.ReplaceAll(recording.Name, "/", "_"))
 		for _, path := range []string{stem + sigmf.DataSuffix, stem + sigmf.MetaSuffix} {
 			if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) || slices.Contains(stems, stem) {
 				return nil, fmt.Errorf("%s is taken, and a capture overwrites nothing; choose another folder with --out", path)

@@ -4,17 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
-	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
-	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -25,9 +20,9 @@ type corpus struct {
 	spec    *spec.Spec
 	plugins []plugin
 
-	// hashes, one for each recording, and digest are set by identify.
-	hashes []string
-	digest string
+	// identify sets these. Each recording has the hash of its file, and that of its samples as cf32.
+	fileHashes, sampleHashes []string
+	digest                   string
 }
 
 // data is a corpus, split and cut into windows.
@@ -52,9 +47,19 @@ func pluginOf(process interface {
 	return plugin{process.Entry(), process.Threads()}
 }
 
-func (r *Runner) openSamples(ctx context.Context, s *spec.Spec) (*dataset.Samples, error) {
-	samples, err := dataset.Open(ctx, r.Host, s.Source, s.Seed)
-	return samples, s.Blame("source", err)
+// openSamples opens a source, and passes on what it has to say.
+func (r *Runner) openSamples(ctx context.Context, source spec.Plugin, seed uint64) (*dataset.Samples, error) {
+	samples, err := dataset.Open(ctx, r.Host, source, seed)
+	if err != nil {
+		return nil, err
+	}
+	if missing := samples.Source.Missing; len(missing) > 0 {
+		r.Progress.Printf("This is not the whole of %s: %s.", samples.Source.Name, strings.Join(missing, "; "))
+	}
+	for _, note := range samples.Source.Notes {
+		r.Progress.Printf("%s", note)
+	}
+	return samples, nil
 }
 
 // corpusOf asks the source and the task, once for all the runs that share them. It reads no samples.
@@ -63,15 +68,12 @@ func (p *Plan) corpusOf(ctx context.Context, s *spec.Spec) (*corpus, error) {
 	if known := p.corpora[key]; known != nil {
 		return known, nil
 	}
-	samples, err := p.openSamples(ctx, s)
+	samples, err := p.openSamples(ctx, s.Source, s.Seed)
 	if err != nil {
-		return nil, err
+		return nil, s.Blame("source", err)
 	}
 	defer samples.Close()
 	source := samples.Source
-	if len(source.Missing) > 0 {
-		p.Progress.Printf("This is not the whole of %s: %s.", source.Name, strings.Join(source.Missing, "; "))
-	}
 	task, err := p.Host.Classify(ctx, s.Task.Use, dataset.Items(source.Recordings))
 	if err != nil {
 		return nil, s.Blame("task", err)
@@ -121,46 +123,17 @@ func (p *Plan) furtherOf(ctx context.Context, s *spec.Spec, d *data) (*data, err
 
 // checkCopies refuses copies of a file that would leak into a test set. The corpora must be identified.
 func (d *data) checkCopies() error {
-	err := d.spec.Blame("", d.CheckCopies(d.corpus.hashes))
+	err := d.spec.Blame("", d.CheckCopies(d.corpus.sampleHashes))
 	for _, test := range d.further {
-		err = cmp.Or(err, test.spec.Blame("", d.CheckFurtherCopies(d.corpus.hashes, test.Data, test.corpus.hashes)))
+		err = cmp.Or(err, test.spec.Blame("", d.CheckFurtherCopies(d.corpus.sampleHashes, test.Data, test.corpus.sampleHashes)))
 	}
-	return err
-}
-
-// identify hashes a corpus's files.
-func (r *Runner) identify(ctx context.Context, cache *store.Cache, c *corpus) error {
-	c.hashes = make([]string, len(c.Recordings))
-	if c.Recordings[0].Path == "" {
-		// The samples that a plugin serves follow from its configuration and the seed.
-		c.digest = store.Digest(c.Recordings, c.spec.Portable["source"], c.spec.Seed)
-		return nil
-	}
-	var total int64
-	portable := slices.Clone(c.Recordings)
-	for i := range portable {
-		total, portable[i].Path = total+portable[i].Samples, ""
-	}
-	task := r.Progress.Start("hashing the recordings", total)
-	defer task.End()
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, recording := range c.Recordings {
-		group.Go(func() (err error) {
-			c.hashes[i], err = cache.HashFile(ctx, recording.Path)
-			task.Add(recording.Samples)
-			return err
-		})
-	}
-	err := group.Wait()
-	c.digest = store.Digest(portable, c.hashes)
 	return err
 }
 
 func (c *corpus) provenance() []results.Recording {
 	recordings := make([]results.Recording, len(c.Recordings))
 	for i, r := range c.Recordings {
-		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: c.hashes[i], Samples: r.Samples, Labels: r.Labels}
+		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: c.fileHashes[i], Samples: r.Samples, Labels: r.Labels}
 	}
 	return recordings
 }

@@ -13,7 +13,7 @@ import (
 
 // Inspect reads every recording of a source, and describes it.
 func (r *Runner) Inspect(ctx context.Context, source spec.Plugin) ([]results.Inspected, error) {
-	samples, err := dataset.Open(ctx, r.Host, source, 0)
+	samples, err := r.openSamples(ctx, source, 0)
 	if err != nil {
 		return nil, err
 	}

@@ -155,13 +155,13 @@ func (p *Plan) outlineOf(ctx context.Context, s *spec.Spec, d *data) (outline, e
 	return o, nil
 }
 
-// ReadData hashes the recordings, and refuses copies that would leak into a test set.
+// ReadData reads the recordings, and refuses bad samples and copies that would leak into a test set.
 func (p *Plan) ReadData(ctx context.Context) (err error) {
 	if p.cache, err = store.OpenCache(); err != nil {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.corpora)) {
-		if err := p.identify(ctx, p.cache, p.corpora[key]); err != nil {
+		if err := p.identify(ctx, p.corpora[key]); err != nil {
 			return err
 		}
 	}

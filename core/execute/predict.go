@@ -27,7 +27,7 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 	if err != nil {
 		return nil, err
 	}
-	samples, err := dataset.Open(ctx, r.Host, source, 0)
+	samples, err := r.openSamples(ctx, source, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 func fitStreams(ctx context.Context, pipeline *train.Pipeline, model *trained, window sdk.Shape) error {
 	fits, err := pipeline.Refit(ctx, model.spec, window)
 	if err == nil && !fits {
-		return sdk.ConfigErrorf("", "it has %s, and the model was trained on %d; give a recording with as many (for a raw file, with --streams)",
+		return sdk.ConfigErrorf("", "it has %s, and the model was trained on %d; give a recording with as many, or with those that its multi-stream step keeps (for a raw file, add --streams)",
 			words.Count(window[2], "stream"), model.Window[2])
 	}
 	return err

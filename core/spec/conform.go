@@ -110,6 +110,9 @@ func wanted(value any, schema cue.Value) string {
 	if typed, ok := value.(string); ok && choicesIn(constraint) != nil {
 		return words.Suggest(typed, choicesIn(constraint))
 	}
+	if _, isText := value.(string); !isText && schema.FillPath(cue.Path{}, Show(value)).Validate() == nil {
+		return "put it in double quotes"
+	}
 	return "the field takes " + constraint
 }
 

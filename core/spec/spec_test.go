@@ -73,6 +73,7 @@ func TestFaultsNameTheLineTheFieldAndTheWayOut(t *testing.T) {
 		{"a.cue", minimal + `features: ["scale"]`, "", "", `study/a.cue:4:12: features[0]: "scale" is not allowed; write {use: "scale"}`},
 		{"a.cue", minimal + "split: test: 20", "", "", `study/a.cue:4:8: split.test: 20 is not allowed; the field takes *0.2 | number & >0 & <1`},
 		{"a.cue", minimal + "model: low: 10", "", "", `model._ok: conflicting values`},
+		{"a.cue", minimal + "name: 2024", "", "", `name: 2024 is not allowed; put it in double quotes`},
 		{"a.cue", minimal + `name: "../up"`, "", "", `study/a.cue:4:1: name: "../up" is not allowed`},
 		{"a.cue", `source: use: "disk", task: use: "joint"`, "", "", `study/a.cue: model: this field is required; add it`},
 		{"a.cue", minimal + "train: {", "", "", `study/a.cue:4:9: expected '}', found 'EOF'`},

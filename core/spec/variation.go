@@ -118,6 +118,11 @@ func (d *Document) variants(from Path, who string, allowed ...string) ([]Variant
 		if len(variants)*len(values) > mostVariants {
 			return nil, d.errorf(axis.From, "the grid has over %d points; use fewer values, or a search", mostVariants)
 		}
+		for _, variant := range variants {
+			if i := slices.IndexFunc(variant.Listed, func(c Change) bool { return c.Path.Under(axis.Path) }); i >= 0 {
+				return nil, d.errorf(variant.Listed[i].From, "the grid varies this field, so the value would have no effect; set it in one place")
+			}
+		}
 		var grown []Variant
 		for _, variant := range variants {
 			for i, value := range values {

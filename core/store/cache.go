@@ -46,7 +46,16 @@ func (c *Cache) HashFile(ctx context.Context, path string) (string, error) {
 	if err := unix.Stat(path, &info); err != nil {
 		return "", fmt.Errorf("%s: %w", path, err)
 	}
-	memo := filepath.Join(c.dir, "hashes", Digest(info.Dev, info.Ino, info.Size, info.Ctim))
+	compute := func() (string, error) { return HashFile(ctx, path) }
+	if time.Since(time.Unix(info.Ctim.Unix())) < settled {
+		return compute()
+	}
+	return c.Remember(Digest(info.Dev, info.Ino, info.Size, info.Ctim), compute)
+}
+
+// Remember returns the hash that compute gave for a key before, or else computes and stores it.
+func (c *Cache) Remember(key string, compute func() (string, error)) (string, error) {
+	memo := filepath.Join(c.dir, "hashes", key)
 	// The second line is a hash of the first, so that a damaged memo is never trusted.
 	var hash, check string
 	if text, err := os.ReadFile(memo); err == nil {
@@ -54,10 +63,9 @@ func (c *Cache) HashFile(ctx context.Context, path string) (string, error) {
 			return hash, nil
 		}
 	}
-	isSettled := time.Since(time.Unix(info.Ctim.Unix())) > settled
-	hash, err := HashFile(ctx, path)
-	if err != nil || !isSettled {
-		return hash, err
+	hash, err := compute()
+	if err != nil {
+		return "", err
 	}
 	return hash, WriteFile(memo, fmt.Appendln(nil, hash+"\n"+Digest(hash)))
 }

@@ -65,49 +65,63 @@ type File struct {
 // JSONFile is the file that holds a value as [JSON].
 func JSONFile(value any) File { return File{Content: JSON(value)} }
 
-// Write stores a study's files, by their relative names. Other results that the folder holds move to
-// previous/<hash> first, and Write returns that path.
+// Write stores a study's files, by their relative names. If that would replace anything different,
+// the folder's results move to previous/<hash> first, and Write returns that path.
 func (o Output) Write(files map[string]File) (moved string, err error) {
 	lock := flock.New(o.Dir, flock.SetFlag(os.O_RDONLY))
 	if lock.Lock() == nil { // Some network file systems cannot lock a folder.
 		defer lock.Close()
 	}
-	if moved, err = o.moveAside(files[ResultsFile].Content); err != nil {
-		return "", err
+	if !o.agrees(files) {
+		if moved, err = o.moveAside(); err != nil {
+			return "", err
+		}
 	}
 	// The results come last: a folder that has them is complete.
 	names := slices.DeleteFunc(slices.Sorted(maps.Keys(files)), func(name string) bool { return name == ResultsFile })
 	for _, name := range append(names, ResultsFile) {
-		file := files[name]
-		if file.CopyOf != "" {
-			if file.Content, err = os.ReadFile(file.CopyOf); err != nil {
-				return moved, err
-			}
+		content, err := files[name].read()
+		if err == nil {
+			err = WriteFile(filepath.Join(o.Dir, name), content)
 		}
-		if err := WriteFile(filepath.Join(o.Dir, name), file.Content); err != nil {
+		if err != nil {
 			return moved, err
 		}
 	}
 	return moved, nil
 }
 
-func (o Output) moveAside(results []byte) (string, error) {
-	old, err := os.ReadFile(filepath.Join(o.Dir, ResultsFile))
-	if errors.Is(err, fs.ErrNotExist) || bytes.Equal(old, results) {
-		return "", nil
-	} else if err != nil {
-		return "", err
+func (f File) read() ([]byte, error) {
+	if f.CopyOf != "" {
+		return os.ReadFile(f.CopyOf)
 	}
+	return f.Content, nil
+}
+
+// agrees reports whether writing files would lose nothing but the times in the same results' provenance.
+func (o Output) agrees(files map[string]File) bool {
+	for name, file := range files {
+		old, err := os.ReadFile(filepath.Join(o.Dir, name))
+		if errors.Is(err, fs.ErrNotExist) || name == ProvenanceFile && exists(filepath.Join(o.Dir, ResultsFile)) {
+			continue
+		}
+		if content, _ := file.read(); err != nil || !bytes.Equal(old, content) {
+			return false
+		}
+	}
+	return true
+}
+
+func (o Output) moveAside() (string, error) {
+	old, _ := os.ReadFile(filepath.Join(o.Dir, ResultsFile)) // Without results the hash is that of nothing.
 	target := filepath.Join(o.Dir, previousFolder, Digest(old)[:12])
-	// The same results may have been moved before, with files that the user had put among them.
-	for first, n := target, 2; exists(filepath.Join(target, ResultsFile)); n++ {
+	for first, n := target, 2; exists(target); n++ {
 		target = fmt.Sprint(first, "-", n)
 	}
 	if err := os.MkdirAll(target, 0o755); err != nil {
 		return "", err
 	}
-	// The results go last here too, so that a move that was cut short is finished by the next run.
-	for _, name := range []string{modelsFolder, searchesFolder, ProvenanceFile, TablesFile, ResultsFile} {
+	for _, name := range []string{ResultsFile, ProvenanceFile, TablesFile, modelsFolder, searchesFolder} {
 		if err := os.Rename(filepath.Join(o.Dir, name), filepath.Join(target, name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}

@@ -91,6 +91,11 @@ func TestOtherResultsMoveAside(t *testing.T) {
 		}
 		previous = study
 	}
+	must(t, os.WriteFile(filepath.Join(output.Dir, weights), []byte("edited"), 0o644))
+	moved, err := output.Write(map[string]File{ResultsFile: {Content: []byte("b")}, weights: {Content: []byte("b")}})
+	if edited, _ := os.ReadFile(filepath.Join(moved, weights)); err != nil || string(edited) != "edited" {
+		t.Errorf("an edited file was lost: %v", err)
+	}
 	if notes, _ := os.ReadFile(filepath.Join(output.Dir, "notes.txt")); string(notes) != "mine" {
 		t.Error("the user's own file must stay")
 	}

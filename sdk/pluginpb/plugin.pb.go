@@ -451,6 +451,7 @@ type Collection struct {
 	Recordings    []*Recording           `protobuf:"bytes,1,rep,name=recordings,proto3" json:"recordings,omitempty"`
 	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Missing       []string               `protobuf:"bytes,3,rep,name=missing,proto3" json:"missing,omitempty"`
+	Notes         []string               `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -502,6 +503,13 @@ func (x *Collection) GetName() string {
 func (x *Collection) GetMissing() []string {
 	if x != nil {
 		return x.Missing
+	}
+	return nil
+}
+
+func (x *Collection) GetNotes() []string {
+	if x != nil {
+		return x.Notes
 	}
 	return nil
 }
@@ -1643,14 +1651,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\athreads\x18\x01 \x01(\x03R\athreads\"9\n" +
 	"\vOpenRequest\x12\x16\n" +
 	"\x06config\x18\x01 \x01(\fR\x06config\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\x04R\x04seed\"v\n" +
+	"\x04seed\x18\x02 \x01(\x04R\x04seed\"\x8c\x01\n" +
 	"\n" +
 	"Collection\x12:\n" +
 	"\n" +
 	"recordings\x18\x01 \x03(\v2\x1a.rfexp.plugin.v1.RecordingR\n" +
 	"recordings\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
-	"\amissing\x18\x03 \x03(\tR\amissing\"\x91\x03\n" +
+	"\amissing\x18\x03 \x03(\tR\amissing\x12\x14\n" +
+	"\x05notes\x18\x04 \x03(\tR\x05notes\"\x91\x03\n" +
 	"\tRecording\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x16\n" +

@@ -5,9 +5,13 @@ import (
 	"context"
 	_ "embed"
 	"fmt"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
+	"rf-exp.example/rf-exp.git/internal/sigmf"
+	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/recfile"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -30,37 +34,51 @@ func (source) Open(_ context.Context, req sdk.OpenRequest) (sdk.Collection, erro
 	if err := req.Config.Decode(&config); err != nil {
 		return sdk.Collection{}, err
 	}
-	var recordings []sdk.Recording
+	var found sdk.Collection
 	listed := map[string]bool{}
+	doubted := map[string][]string{} // file names by doubt
 	for i, group := range config.Recordings {
 		field := fmt.Sprintf("recordings[%d].path", i)
-		paths, err := recfile.Find(group.Path)
+		paths, passedOver, err := recfile.Find(group.Path)
 		if err != nil {
-			return sdk.Collection{}, sdk.ConfigErrorf(field, "%v", err)
+			return found, sdk.ConfigErrorf(field, "%v", err)
+		}
+		if len(passedOver) > 0 {
+			found.Notes = append(found.Notes, "Passed over, as not known to hold samples that can be read: "+words.Few(passedOver)+".")
 		}
 		for _, path := range paths {
 			if listed[path] {
-				return sdk.Collection{}, sdk.ConfigErrorf(field, "%s is named twice; name each recording once", path)
+				return found, sdk.ConfigErrorf(field, "%s is named twice; name each recording once", path)
 			}
 			listed[path] = true
-			recording, err := recfile.Open(path, group.Stated)
+			recording, doubts, err := recfile.Open(path, group.Stated)
 			if err != nil {
-				return sdk.Collection{}, sdk.ConfigErrorf(field, "%v", err)
+				return found, sdk.ConfigErrorf(field, "%v", err)
 			}
-			recordings = append(recordings, recording)
+			for _, doubt := range doubts {
+				doubted[doubt] = append(doubted[doubt], filepath.Base(path))
+			}
+			found.Recordings = append(found.Recordings, recording)
 		}
 	}
-	name(recordings)
-	return sdk.Collection{Recordings: recordings}, nil
+	for _, doubt := range slices.Sorted(maps.Keys(doubted)) {
+		found.Notes = append(found.Notes, fmt.Sprintf("%s: it %s.", words.Few(doubted[doubt]), doubt))
+	}
+	name(found.Recordings)
+	return found, nil
 }
 
 // name gives each recording the shortest end of its path that no other shares: mostly the file's name.
+// A SigMF pair goes without its ending, so that a capture keeps the name of its original.
 func name(recordings []sdk.Recording) {
 	for depth, unnamed := 1, len(recordings); unnamed > 0; depth++ {
 		ends := make([]string, len(recordings))
 		uses := map[string]int{}
 		for i, recording := range recordings {
 			parts := strings.Split(filepath.ToSlash(recording.Path), "/")
+			if depth <= len(parts) { // Past that, only the ending tells two files apart.
+				parts[len(parts)-1] = strings.TrimSuffix(parts[len(parts)-1], sigmf.DataSuffix)
+			}
 			ends[i] = strings.Join(parts[max(0, len(parts)-depth):], "/")
 			uses[ends[i]]++
 		}

@@ -13,7 +13,7 @@ import (
 )
 
 // open writes files into a new folder, and opens the groups, whose paths start from it.
-func open(t *testing.T, files map[string]string, groups ...map[string]any) ([]sdk.Recording, error) {
+func open(t *testing.T, files map[string]string, groups ...map[string]any) (sdk.Collection, error) {
 	folder := filepath.Join(t.TempDir(), "my [old] data")
 	for name, content := range files {
 		path := filepath.Join(folder, name)
@@ -25,8 +25,7 @@ func open(t *testing.T, files map[string]string, groups ...map[string]any) ([]sd
 		group["path"] = filepath.Join(folder, group["path"].(string))
 	}
 	config, _ := json.Marshal(map[string]any{"recordings": groups})
-	found, err := Plugin.Source.Open(t.Context(), sdk.OpenRequest{Config: config})
-	return found.Recordings, err
+	return Plugin.Source.Open(t.Context(), sdk.OpenRequest{Config: config})
 }
 
 type group = map[string]any
@@ -57,28 +56,41 @@ func TestRecordings(t *testing.T) {
 		{
 			pair("\ufeff" + `{"global": {"core:datatype": "ci16_le", "core:num_channels": 2, "core:sample_rate": 1E+6, "rf_exp:labels": {"a": "1", "b": "1"}}}`),
 			group{"path": "a.*", "labels": group{"b": "2"}},
-			"a.sigmf-data ci16_le 6x2 1e+06 a=1, b=2 []",
+			"a ci16_le 6x2 1e+06 a=1, b=2 []",
 		},
 		{
 			pair(`{"global": {"core:datatype": "ci8"}, "captures": [{"core:frequency": 1}, {"core:sample_start": 4, "core:frequency": 1},
 				{"core:sample_start": 8, "core:frequency": 2}, {"core:sample_start": 12, "core:frequency": 2, "core:global_index": 99}]}`),
 			group{"path": "a.sigmf-meta", "sampleRateHz": 5},
-			"a.sigmf-data ci8 24x1 5  [{0 8 } {8 4 } {12 12 }]",
+			"a ci8 24x1 5  [{0 8 } {8 4 } {12 12 }]",
 		},
 		{
 			pair(`{"_metadata": {"global": {"core:datatype": "cf32"}, "annotations": [{"core:sample_count": 3}]}}`),
 			group{"path": "a.sigmf-data"},
-			"a.sigmf-data cf64_le 3x1 0  []",
+			"a cf64_le 3x1 0  []",
 		},
 		{map[string]string{"a.bin": bytes48, "a.json": `["the user's own notes"]`}, group{"path": "a.bin", "format": "cu8"}, "a.bin cu8 24x1 0  []"},
 	} {
-		recordings, err := open(t, c.files, c.group)
+		found, err := open(t, c.files, c.group)
 		var got []string
-		for _, r := range recordings {
+		for _, r := range found.Recordings {
 			got = append(got, fmt.Sprintf("%s %s %dx%d %g %s %v", r.Name, r.Format, r.Samples, r.Streams, r.SampleRateHz, r.Labels, r.Segments))
 		}
 		if strings.Join(got, "; ") != c.want {
 			t.Errorf("got  %s, %v\nwant %s", strings.Join(got, "; "), err, c.want)
+		}
+	}
+}
+
+func TestWhatIsPassedOverOrOverruledIsSaid(t *testing.T) {
+	files := pair(`{"global": {"core:datatype": "ci8", "core:sample_rate": 5e6}}`)
+	files["b.complex"], files["lone.sigmf-meta"], files["README.md"], files["cut.bin"] = bytes48, "{}", "x", bytes48
+	files["cut.json"] = `{"global": {"core:datatype": "cf32"}, "annotations": {"core:sample_count": "100"}}`
+	found, err := open(t, files, group{"path": ".", "sampleRateHz": 1e6})
+	notes := strings.Join(found.Notes, "\n")
+	for _, want := range []string{"b.complex, ", "lone.sigmf-meta.", "a.sigmf-data: it is taken as 1 MS/s, though its metadata says 5 MS/s", "cut.bin: it has 6 samples, though its metadata says 100"} {
+		if err != nil || !strings.Contains(notes, want) || strings.Contains(notes, "README") {
+			t.Errorf("got %q, %v; want %q", notes, err, want)
 		}
 	}
 }

@@ -19,5 +19,5 @@
 	streams?: int & >=1 & <=65536
 
 	// What these recordings hold, such as `protocol: "4G"`. These win over a sidecar's labels.
-	labels?: [string]: string | number
+	labels?: [string]: string | int
 }

@@ -86,10 +86,10 @@ func openPair(folder, name string) (recording sdk.Recording, whole bool, err err
 	if err != nil {
 		return recording, false, err
 	}
-	recording = sidecar.Recording
+	recording = sidecar
 	recording.Name, recording.Path, recording.Format = name, path, format.String()
 	recording.Samples = info.Size() / int64(format.Size())
-	return recording, info.Size() == sidecar.StatedSamples*int64(format.Size()), nil
+	return recording, info.Size() == sidecar.Samples*int64(format.Size()), nil
 }
 
 // pairNames lists the 120 pairs of a whole download.

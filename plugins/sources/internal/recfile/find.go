@@ -14,34 +14,43 @@ import (
 // sampleEndings mark the files of a folder that hold samples, besides those named for their format.
 var sampleEndings = []string{sigmf.DataSuffix, powderData, ".dat", ".raw", ".iq", ".cfile", ".fc32", ".sc16", ".cs16", ".cs8"}
 
-// otherEndings mark files that are never raw samples, whatever format the user states.
-var otherEndings = []string{".npy", ".npz", ".mat", ".wav", ".sigmf", ".sigmf-collection", ".h5", ".hdf5", ".zip", ".gz", ".json", ".csv", ".tsv", ".txt", ".md"}
+// These mark files that are never raw samples, whatever format the user states.
+var (
+	containerEndings = []string{".npy", ".npz", ".mat", ".wav", ".sigmf", ".sigmf-collection", ".h5", ".hdf5", ".zip", ".gz"}
+	textEndings      = []string{".json", ".csv", ".tsv", ".txt", ".md", ".cue", ".yaml"}
+)
 
 // Find lists, sorted, the data files that an absolute path names: a file, a folder with all below it,
 // or a glob. A sidecar stands for its data file. Folders and globs leave hidden files out.
-func Find(path string) ([]string, error) {
+// passedOver lists what else was there that might hold samples.
+func Find(path string) (files, passedOver []string, err error) {
 	matches, err := match(path)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var files []string
 	for _, match := range matches {
 		if info, err := os.Stat(match); err == nil && info.IsDir() {
-			below, err := walk(match)
+			below, others, err := walk(match)
 			if err != nil {
-				return nil, err
+				return nil, nil, err
 			}
-			files = append(files, below...)
-		} else if file := dataFile(match); !slices.Contains(otherEndings, strings.ToLower(filepath.Ext(file))) {
+			files, passedOver = append(files, below...), append(passedOver, others...)
+		} else if file := dataFile(match); !hasEnding(file, containerEndings) && !hasEnding(file, textEndings) {
 			files = append(files, file)
+		} else if hasEnding(file, containerEndings) {
+			passedOver = append(passedOver, file)
 		}
 	}
 	if len(files) == 0 {
-		return nil, fmt.Errorf("%s holds no recording that can be read; use SigMF pairs, POWDER pairs, or raw samples (in a folder, ending %s)",
+		return nil, nil, fmt.Errorf("%s holds no recording that can be read; use SigMF pairs, POWDER pairs, or raw samples (in a folder, ending %s)",
 			path, strings.Join(sampleEndings[1:], " "))
 	}
 	slices.Sort(files)
-	return slices.Compact(files), nil
+	return slices.Compact(files), passedOver, nil
+}
+
+func hasEnding(path string, endings []string) bool {
+	return slices.Contains(endings, strings.ToLower(filepath.Ext(path)))
 }
 
 // match expands the part of path that does not exist as written, so a folder may have "[" in its name.
@@ -70,29 +79,31 @@ func match(path string) ([]string, error) {
 	return matches, nil
 }
 
-func walk(folder string) ([]string, error) {
-	var files []string
-	err := fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
+func walk(folder string) (files, passedOver []string, err error) {
+	err = fs.WalkDir(os.DirFS(folder), ".", func(name string, entry fs.DirEntry, err error) error {
+		switch path := filepath.Join(folder, name); {
 		case err != nil:
 			return fmt.Errorf("%s: %w", folder, err)
 		case name != "." && hidden(name) && entry.IsDir():
 			return fs.SkipDir
-		case !entry.IsDir() && !hidden(name) && (slices.Contains(sampleEndings, filepath.Ext(name)) || formatInName(name) != ""):
-			files = append(files, filepath.Join(folder, name))
+		case entry.IsDir() || hidden(name) || hasEnding(name, textEndings):
+		case hasEnding(name, sampleEndings) || formatInName(name) != "":
+			files = append(files, path)
+		case dataFile(path) == path || !exists(dataFile(path)):
+			passedOver = append(passedOver, path)
 		}
 		return nil
 	})
-	return files, err
+	return files, passedOver, err
 }
 
 // dataFile returns the data file of a sidecar, and any other path as it is.
 func dataFile(path string) string {
 	switch {
 	case strings.HasSuffix(path, sigmf.MetaSuffix):
-		return Stem(path) + sigmf.DataSuffix
-	case filepath.Ext(path) == powderMeta && exists(Stem(path)+powderData):
-		return Stem(path) + powderData
+		return stem(path) + sigmf.DataSuffix
+	case filepath.Ext(path) == powderMeta && exists(stem(path)+powderData):
+		return stem(path) + powderData
 	}
 	return path
 }

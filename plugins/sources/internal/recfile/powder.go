@@ -21,19 +21,12 @@ const (
 
 var errNotPowder = errors.New("is not a POWDER sidecar; copy it again from the download")
 
-// Powder is what a POWDER sidecar says.
-type Powder struct {
-	// Recording has the format, rate, frequency and labels.
-	sdk.Recording
-	StatedSamples int64
-}
-
 // ReadPowder reads a POWDER sidecar. It looks like SigMF, but `captures` and `annotations` are
-// objects, and most numbers are strings.
-func ReadPowder(path string) (Powder, error) {
+// objects, and most numbers are strings. Samples is the count that it states.
+func ReadPowder(path string) (sdk.Recording, error) {
 	var text json.RawMessage
 	if err := readJSON(path, &text); err != nil {
-		return Powder{}, err
+		return sdk.Recording{}, err
 	}
 	var file struct {
 		Global   sigmf.Global
@@ -52,9 +45,9 @@ func ReadPowder(path string) (Powder, error) {
 	}
 	err := json.Unmarshal(text, &file)
 	if file.Global.Datatype == "" {
-		return Powder{}, fmt.Errorf("%s %w", filepath.Base(path), errNotPowder)
+		return sdk.Recording{}, fmt.Errorf("%s %w", filepath.Base(path), errNotPowder)
 	} else if err != nil {
-		return Powder{}, fmt.Errorf("its metadata, %s, is not in POWDER's form (%w); mend it or copy it again", filepath.Base(path), err)
+		return sdk.Recording{}, fmt.Errorf("its metadata, %s, is not in POWDER's form (%w); mend it or copy it again", filepath.Base(path), err)
 	}
 	labels := sdk.Labels{
 		"protocol":    strings.TrimSpace(file.Annotations.Protocol),
@@ -63,11 +56,8 @@ func ReadPowder(path string) (Powder, error) {
 		"set":         strconv.Itoa(int(file.Captures.Set)),
 	}
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" || value == "0" })
-	return Powder{
-		Recording: sdk.Recording{
-			Format: file.Global.Datatype, Streams: 1, Labels: labels, Simulated: file.Global.Simulated,
-			SampleRateHz: float64(file.Global.SampleRateHz), CenterHz: float64(file.Captures.CenterHz),
-		},
-		StatedSamples: int64(file.Annotations.Samples),
+	return sdk.Recording{
+		Format: file.Global.Datatype, Samples: int64(file.Annotations.Samples), Streams: 1, Labels: labels, Simulated: file.Global.Simulated,
+		SampleRateHz: float64(file.Global.SampleRateHz), CenterHz: float64(file.Captures.CenterHz),
 	}, nil
 }

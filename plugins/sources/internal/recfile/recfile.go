@@ -14,6 +14,7 @@ import (
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
 	"rf-exp.example/rf-exp.git/internal/sigmf"
 	"rf-exp.example/rf-exp.git/internal/textfile"
+	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -26,15 +27,17 @@ type Stated struct {
 }
 
 // Open describes the recording in a data file, all but its Name. A stated rate or label wins over
-// the sidecar's; a stated format or stream count must agree with it.
-func Open(path string, stated Stated) (sdk.Recording, error) {
+// the sidecar's; a stated format or stream count must agree with it. The doubts are phrases on
+// where the sidecar was not followed.
+func Open(path string, stated Stated) (recording sdk.Recording, doubts []string, err error) {
 	info, err := os.Stat(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return sdk.Recording{}, fmt.Errorf("%s does not exist; put the samples beside their metadata", path)
+		return recording, nil, fmt.Errorf("%s does not exist; put the samples beside their metadata", path)
 	} else if err != nil {
-		return sdk.Recording{}, err
+		return recording, nil, err
 	}
-	recording, err := describe(path, info.Size())
+	sidecar, err := describe(path, info.Size())
+	recording = sidecar
 	if err == nil {
 		err = overlay(&recording, path, stated)
 	}
@@ -42,25 +45,31 @@ func Open(path string, stated Stated) (sdk.Recording, error) {
 		err = measure(&recording, info.Size())
 	}
 	if err != nil {
-		return sdk.Recording{}, fmt.Errorf("%s: %w", path, err)
+		return recording, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if sidecar.SampleRateHz != 0 && sidecar.SampleRateHz != recording.SampleRateHz {
+		doubts = append(doubts, fmt.Sprintf("is taken as %s, though its metadata says %s", words.Rate(recording.SampleRateHz), words.Rate(sidecar.SampleRateHz)))
+	}
+	if sidecar.Samples != 0 && sidecar.Samples != recording.Samples {
+		doubts = append(doubts, fmt.Sprintf("has %s, though its metadata says %d", words.Count(recording.Samples, "sample"), sidecar.Samples))
 	}
 	recording.Path = path
-	return recording, nil
+	return recording, doubts, nil
 }
 
 // describe returns what a data file's sidecar says, if it has one.
 func describe(path string, size int64) (sdk.Recording, error) {
 	if strings.HasSuffix(path, sigmf.DataSuffix) {
-		return describeSigMF(Stem(path)+sigmf.MetaSuffix, size)
+		return describeSigMF(stem(path)+sigmf.MetaSuffix, size)
 	}
 	if filepath.Ext(path) != powderData {
 		return sdk.Recording{}, nil
 	}
-	sidecar, err := ReadPowder(Stem(path) + powderMeta)
+	sidecar, err := ReadPowder(stem(path) + powderMeta)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNotPowder) {
 		return sdk.Recording{}, nil
 	}
-	return sidecar.Recording, err
+	return sidecar, err
 }
 
 func overlay(r *sdk.Recording, path string, stated Stated) error {
@@ -117,8 +126,7 @@ func formatInName(path string) string {
 	return ending
 }
 
-// Stem is a path without its ending.
-func Stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
+func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
 
 func readJSON(path string, into any) error {
 	text, err := textfile.Read(path)
