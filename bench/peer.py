@@ -24,6 +24,11 @@ ACTIVATIONS: dict[str, Callable[[], nn.Module]] = {
     "tanh": nn.Tanh,
     "sigmoid": nn.Sigmoid,
 }
+OPTIMIZERS: dict[str, Callable[..., torch.optim.Optimizer]] = {
+    "adam": partial(torch.optim.Adam, fused=True),
+    "sgd": partial(torch.optim.SGD, fused=True),
+    "rmsprop": partial(torch.optim.RMSprop, alpha=0.9),
+}
 
 # One way to do the work: a call that takes one batch through it.
 Step = Callable[[], object]
@@ -72,16 +77,12 @@ def lay_out(
 
 
 def training(network: nn.Module, windows: Tensor, method: str, rate: float) -> Step:
-    optimizer = {
-        "adam": lambda: torch.optim.Adam(network.parameters(), rate, fused=True),
-        "sgd": lambda: torch.optim.SGD(network.parameters(), rate, fused=True),
-        "rmsprop": lambda: torch.optim.RMSprop(network.parameters(), rate, 0.9),
-    }[method]()
+    optimizer = OPTIMIZERS[method](network.parameters(), lr=rate)
     targets = torch.randint(draws.CLASSES, (len(windows),))
 
     def step() -> None:
         optimizer.zero_grad()
-        nn.functional.cross_entropy(network(windows), targets).backward()
+        torch.autograd.backward(nn.functional.cross_entropy(network(windows), targets))
         optimizer.step()
 
     return step

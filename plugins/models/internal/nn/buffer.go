@@ -9,6 +9,7 @@ type buffer = growing[float32]
 func (b *growing[T]) sized(n int) []T {
 	if cap(b.values) < n {
 		b.values = make([]T, n)
+		preferHugePages(bytesOf(&b.values[0], n))
 	}
 	b.values = b.values[:n]
 	return b.values

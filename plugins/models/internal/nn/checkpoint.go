@@ -2,12 +2,12 @@ package nn
 
 import (
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"slices"
+	"unsafe"
 
 	"github.com/nlpodyssey/safetensors"
 
@@ -22,21 +22,26 @@ type entry struct {
 	name  string
 	dtype safetensors.DType
 	shape []uint64
-	data  any // a slice or pointer, as encoding/binary takes
+	data  []byte // the network's own memory; every supported processor is little-endian, as the format is
+}
+
+// bytesOf views count values as bytes.
+func bytesOf[T any](first *T, count int) []byte {
+	return unsafe.Slice((*byte)(unsafe.Pointer(first)), count*int(unsafe.Sizeof(*first)))
 }
 
 // entries lists all the state that training needs. The seed and step name every later dropout mask.
 func (n *network) entries() []entry {
 	all := []entry{
-		{"seed", safetensors.U64, []uint64{1}, &n.pass.seed},
-		{"step", safetensors.U64, []uint64{1}, &n.pass.step},
+		{"seed", safetensors.U64, []uint64{1}, bytesOf(&n.pass.seed, 1)},
+		{"step", safetensors.U64, []uint64{1}, bytesOf(&n.pass.step, 1)},
 	}
 	add := func(a *array, suffix string, values []float32) {
 		var shape []uint64
 		for _, size := range a.shape {
 			shape = append(shape, uint64(size))
 		}
-		all = append(all, entry{a.name + suffix, safetensors.F32, shape, values})
+		all = append(all, entry{a.name + suffix, safetensors.F32, shape, bytesOf(unsafe.SliceData(values), len(values))})
 	}
 	for _, p := range n.parameters {
 		add(p.array, "", p.values)
@@ -53,17 +58,17 @@ func (n *network) entries() []entry {
 // Save writes a safetensors file whose tensors are named "<layer>.<part>".
 func (n *network) Save(_ context.Context, req sdk.SaveRequest) error {
 	n.allocate(true)
-	views := map[string]safetensors.TensorView{}
+	entries := n.entries()
 	var checksum uint32
-	for _, e := range append(n.entries(), entry{checksumName, safetensors.U32, []uint64{1}, &checksum}) {
-		data, err := binary.Append(nil, binary.LittleEndian, e.data)
-		if err != nil {
+	for _, e := range entries {
+		checksum = crc32.Update(checksum, crc32.IEEETable, e.data)
+	}
+	views := map[string]safetensors.TensorView{}
+	for _, e := range append(entries, entry{checksumName, safetensors.U32, []uint64{1}, bytesOf(&checksum, 1)}) {
+		var err error
+		if views[e.name], err = safetensors.NewTensorView(e.dtype, e.shape, e.data); err != nil {
 			return err
 		}
-		if views[e.name], err = safetensors.NewTensorView(e.dtype, e.shape, data); err != nil {
-			return err
-		}
-		checksum = crc32.Update(checksum, crc32.IEEETable, data)
 	}
 	return safetensors.SerializeToWriter(views, req.Metadata, req.To)
 }
@@ -85,9 +90,7 @@ func (n *network) Load(_ context.Context, req sdk.LoadRequest) error {
 	n.pass.version++
 	for _, e := range n.entries() {
 		view, _ := file.Tensor(e.name)
-		if _, err := binary.Decode(view.Data(), binary.LittleEndian, e.data); err != nil {
-			return err
-		}
+		copy(e.data, view.Data())
 	}
 	return nil
 }
@@ -110,7 +113,7 @@ func verify(file safetensors.SafeTensors, entries []entry) error {
 		return fmt.Errorf(foreign+"it has %d tensors, and should have %d", file.Len(), len(entries)+1)
 	}
 	stored, _ := file.Tensor(checksumName)
-	if !slices.Equal(stored.Data(), binary.LittleEndian.AppendUint32(nil, checksum)) {
+	if !slices.Equal(stored.Data(), bytesOf(&checksum, 1)) {
 		return errors.New("the model file is damaged: its checksum does not match")
 	}
 	return nil

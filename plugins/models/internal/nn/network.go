@@ -8,6 +8,7 @@ package nn
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 
 	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
@@ -89,6 +90,7 @@ func (n *network) allocate(initialise bool) {
 		return
 	}
 	n.allocated = true
+	runtime.GC() // So that this network takes the memory of any that it replaced.
 	for _, p := range n.parameters {
 		p.allocate(&n.pass, initialise)
 		p.gradient = make([]float32, len(p.values))

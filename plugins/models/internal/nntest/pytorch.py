@@ -121,7 +121,8 @@ class PaperNetwork(Network):
             x = torch.max_pool1d(norm(torch.relu(conv(x.mT))), 2).mT
             x = dropout(x, 0.5, step, index) if self.training else x
         x = torch.relu(self.hidden(x.flatten(1)))
-        return self.last(dropout(x, 0.3, step, 3) if self.training else x)
+        logits: Tensor = self.last(dropout(x, 0.3, step, 3) if self.training else x)
+        return logits
 
 
 def pooled_steps(length: int, block: dict[str, Any]) -> list[int]:
@@ -179,7 +180,8 @@ class HyperNetwork(Network):
             x = self.activation(self.linears[index](x))
             if self.training:
                 x = dropout(x, dense["dropout"], step, len(self.convs) + index)
-        return self.linears[-1](x)
+        logits: Tensor = self.linears[-1](x)
+        return logits
 
 
 def windows(network: Network, step: int, rows: int) -> Tensor:
@@ -212,7 +214,7 @@ def train(network: Network, optimizer: torch.optim.Optimizer) -> dict[str, Tenso
         loss = nn.functional.cross_entropy(
             network(windows(network, step, rows), step), targets
         )
-        loss.backward()
+        torch.autograd.backward(loss)
         losses.append(loss.item())
         # Only Adam's state tells the gradients. The other optimisers show them in the weights.
         if step == 0 and isinstance(optimizer, torch.optim.Adam):
