@@ -134,7 +134,12 @@ func (b *iqBlock) backward(p *pass, x, dy []float32, wantDx bool) []float32 {
 			kernel.Product{Rows: 1, Depth: 2 * b.pools, Columns: b.out})
 	})
 	p.sumRows(b.bias.gradient, dBias)
-	fill := func(dz []float32, window, slice int) { b.unpool(dz, dy, window, slice) }
+	fill := func(s *scratch, dz []float32, window, slice int) {
+		d := b.sliceOf(p, s, dy, span{window, window + 1}, slice)
+		for i, winner := range b.winnersOf(window, slice) {
+			dz[int(winner)*sliceWidth+i%sliceWidth] += d[i]
+		}
+	}
 	switch {
 	case wantDx:
 		b.spectra.pullBack(p, b.dx.sized(len(x)), b.weight.gradient, fill)
@@ -147,22 +152,13 @@ func (b *iqBlock) backward(p *pass, x, dy []float32, wantDx bool) []float32 {
 	return nil
 }
 
-// pooledRow returns one slice of a row {2*pools} of a window's dy, and its winners.
-func (b *iqBlock) pooledRow(dy []float32, window, slice, row int) (d []float32, winners []int32) {
-	filters := b.filters(slice)
-	d = dy[(window*2*b.pools+row)*b.out:][filters.from:filters.to]
-	return d, b.winners.values[((window*b.slices()+slice)*2*b.pools+row)*sliceFilters:][:len(d)]
-}
-
-// unpool adds one slice of one window's dy to its winners in dz {rows, sliceWidth}.
-func (b *iqBlock) unpool(dz, dy []float32, window, slice int) {
-	for row := range 2 * b.pools {
-		d, winners := b.pooledRow(dy, window, slice, row)
-		half := dz[row%2*sliceFilters:]
-		for f, winner := range winners {
-			half[int(winner)*sliceWidth+f] += d[f]
-		}
-	}
+// sliceOf copies one slice of some windows' dy, as {windows, pools, sliceWidth}. Its rows lie far apart,
+// and a copy waits for many of them at once.
+func (b *iqBlock) sliceOf(p *pass, s *scratch, dy []float32, windows span, slice int) []float32 {
+	d, filters := s.pooled.zeroed(windows.count()*b.pools*sliceWidth), b.filters(slice)
+	p.Copy(kernel.RowMajor(d, sliceFilters), kernel.RowMajor(dy[windows.from*b.ySize()+filters.from:], b.out),
+		len(d)/sliceFilters, filters.count())
+	return d
 }
 
 func gcd(a, b int) int {

@@ -3,7 +3,7 @@ package nn
 import "rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 
 // filler adds one slice of one window's gradient to dz {rows, sliceWidth}.
-type filler func(dz []float32, window, slice int)
+type filler func(s *scratch, dz []float32, window, slice int)
 
 // pullBack follows convolve, and sets the gradients of its x and w. Their planes take the place of x's and w's.
 func (c *iqSpectra) pullBack(p *pass, dx, dw []float32, fill filler) {
@@ -58,7 +58,7 @@ func (c *iqSpectra) analyseGradient(p *pass, s *scratch, planes kernel.Stack, fi
 	size, filters := c.rows()*sliceWidth, slices.count()*sliceFilters
 	dz := s.window.zeroed(slices.count() * size)
 	for i := range slices.count() {
-		fill(part(dz, i, size), window, slices.from+i)
+		fill(s, part(dz, i, size), window, slices.from+i)
 	}
 	for tile, runs := range c.runs {
 		signal := s.signal.zeroed(c.zTransform.rows * 2 * filters)

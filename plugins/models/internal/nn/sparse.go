@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 )
@@ -49,17 +50,18 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 		clear(sums[filters.from*2*width : filters.to*2*width])
 		for from := chunk * sparseChunk; from < end; from += together {
 			windows := span{from, min(from+together, end)}
-			x, room := padded[from*2*half:windows.to*2*half], 2*together*b.pools+1
+			x, room := padded[from*2*half:windows.to*2*half], 2*together*b.pools
 			lists := termLists{terms: s.terms.sized(sliceFilters * room)}
 			for f := range lists.ends {
-				lists.terms[f*room], lists.ends[f] = kernel.Term{Offset: math.MaxUint32}, f*room+1
+				lists.ends[f] = f * room
 			}
-			g.list(&lists, b, dy, windows, slice, 0, half)
+			d := b.sliceOf(p, s, dy, windows, slice)
+			g.list(&lists, b, d, windows, slice, 0, half)
 			endsOfI := lists.ends
-			g.list(&lists, b, dy, windows, slice, 1, half)
+			g.list(&lists, b, d, windows, slice, 1, half)
 			for f := range filters.count() {
-				p.Gather(part(sums, 2*(filters.from+f), width), x, lists.terms[f*room+1:lists.ends[f]])
-				p.Gather(part(sums, 2*(filters.from+f)+1, width), x[half:], lists.terms[f*room+1:endsOfI[f]])
+				p.Gather(part(sums, 2*(filters.from+f), width), x, lists.terms[f*room:lists.ends[f]])
+				p.Gather(part(sums, 2*(filters.from+f)+1, width), x[half:], lists.terms[f*room:endsOfI[f]])
 			}
 		}
 	})
@@ -74,33 +76,41 @@ func (g *sparseGradient) compute(p *pass, b *iqBlock, x, dy []float32) {
 	})
 }
 
-// termLists is a list of terms for each filter of a slice. Before each stands a term that matches no winner.
+// termLists is a list of terms for each filter of a slice.
 type termLists struct {
-	terms []kernel.Term
-	ends  [sliceFilters]int
+	terms   []kernel.Term
+	ends    [sliceFilters]int
+	carried [sliceFilters]float32 // the gradient so far of a winner that wins the next pool too
 }
 
-// list adds the winners of one slice's I or Q to the lists. half is the size of a window's padded I.
-func (g *sparseGradient) list(lists *termLists, b *iqBlock, dy []float32, windows span, slice, iq, half int) {
-	for window := windows.from; window < windows.to; window++ {
-		for pool := range b.pools {
-			d, winners := b.pooledRow(dy, window, slice, 2*pool+iq)
-			lists.add(d, winners, g.starts, uint32((2*(window-windows.from)+iq)*half))
+// noWinners follows a window's last pool.
+var noWinners = (*[sliceFilters]int32)(slices.Repeat([]int32{-1}, sliceFilters))
+
+// list adds the winners of one slice's I or Q to the lists. d is from sliceOf, and half is the size of a
+// window's padded I.
+func (g *sparseGradient) list(lists *termLists, b *iqBlock, d []float32, windows span, slice, iq, half int) {
+	for i := range windows.count() {
+		winners, d := b.winnersOf(windows.from+i, slice), part(d, i, b.pools*sliceWidth)
+		for at := iq * sliceFilters; at < len(d); at += sliceWidth {
+			next := noWinners
+			if at+sliceWidth < len(d) {
+				next = (*[sliceFilters]int32)(winners[at+sliceWidth:])
+			}
+			lists.add((*[sliceFilters]float32)(d[at:]), (*[sliceFilters]int32)(winners[at:]), next, g.starts, uint32((2*i+iq)*half))
 		}
 	}
 }
 
-// add gives each filter a term, unless its gradient is 0. Pools that overlap often share a winner, which
-// then takes one term. It uses arithmetic where a branch could not be predicted.
-func (l *termLists) add(d []float32, winners []int32, starts []uint32, base uint32) {
-	terms, ends := l.terms, l.ends[:len(d)]
-	for f, winner := range winners[:len(d)] {
-		offset, end := base+starts[winner], ends[f]
-		last := terms[end-1]
-		same := oneIf(last.Offset == offset)
-		carried := math.Float32frombits(math.Float32bits(last.Factor) & uint32(-same))
-		terms[end-same] = kernel.Term{Offset: offset, Factor: carried + d[f]}
-		ends[f] = end + oneIf(math.Float32bits(d[f])<<1 != 0)&^same
+// add gives each filter a term, unless its gradient is 0 or its winner is also the next pool's, as is
+// common where pools overlap. It uses arithmetic, since a branch here could not be predicted.
+func (l *termLists) add(d *[sliceFilters]float32, winners, next *[sliceFilters]int32, starts []uint32, base uint32) {
+	terms := l.terms
+	for f, winner := range winners {
+		sum, again := l.carried[f]+d[f], oneIf(winner == next[f])
+		bits := math.Float32bits(sum)
+		terms[l.ends[f]] = kernel.Term{Offset: base + starts[winner], Factor: sum}
+		l.carried[f] = math.Float32frombits(bits & uint32(-again))
+		l.ends[f] += oneIf(bits != 0) &^ again
 	}
 }
 
