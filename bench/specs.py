@@ -1,4 +1,4 @@
-"""The recordings and specs that rf-exp is timed on. The samples are noise: speed does not depend on them."""
+"""The specs that rf-exp is timed on, and their recordings of noise."""
 
 from itertools import product
 from pathlib import Path
@@ -24,14 +24,16 @@ def write_noise(path: Path, samples: int) -> Path:
 
 
 def data(
-    folder: Path, classes: list[dict[str, str]], length: int, streams: int
+    folder: Path, classes: list[dict[str, str]], length: int, streams: int, count: int
 ) -> dict[str, Any]:
     """A spec's source, windows and split, with a recording for each class's labels."""
-    samples = WINDOWS // len(classes) * length * streams
+    samples = count // len(classes) * length * streams
     recordings = [
         {
             "path": str(
-                write_noise(folder / f"{'-'.join(labels.values())}.cf32", samples)
+                write_noise(
+                    folder / f"{'-'.join(labels.values())}-{count}.cf32", samples
+                )
             ),
             "sampleRateHz": SAMPLE_RATE_HZ,
             "streams": streams,
@@ -41,7 +43,7 @@ def data(
     ]
     return {
         "source": {"use": "files", "recordings": recordings},
-        "windows": {"length": length, "count": WINDOWS},
+        "windows": {"length": length, "count": count},
         "split": {"by": "window", "validation": 0.05, "test": 0.05},
     }
 
@@ -51,7 +53,7 @@ def paper_cnn(folder: Path, epochs: int) -> dict[str, Any]:
     classes = [
         {"protocol": p, "transmitter": t} for p, t in product(PROTOCOLS, TRANSMITTERS)
     ]
-    return data(folder, classes, 1024, 1) | {
+    return data(folder, classes, 1024, 1, WINDOWS) | {
         "features": [{"use": "normalize", "method": "rms"}, {"use": "iq-mag-phase"}],
         "task": {"use": "joint"},
         "model": {"use": "paper-cnn"},
@@ -60,12 +62,11 @@ def paper_cnn(folder: Path, epochs: int) -> dict[str, Any]:
 
 
 def hyper_cnn(
-    folder: Path, draw: draws.Draw, epochs: int, repeats: int = 1
+    folder: Path, draw: draws.Draw, epochs: int, count: int = WINDOWS
 ) -> dict[str, Any]:
-    """A draw, on paper 2's windows of 512 samples and six streams. repeats multiplies their count."""
+    """A draw, on paper 2's windows of 512 samples and six streams."""
     crop = {"use": "multi-stream", "streams": draw["streams"], "length": draw["length"]}
-    return data(folder, [{"protocol": p} for p in PROTOCOLS], 512, 6) | {
-        "windows": {"length": 512, "count": repeats * WINDOWS},
+    return data(folder, [{"protocol": p} for p in PROTOCOLS], 512, 6, count) | {
         "features": [crop, {"use": "normalize", "method": "min-max"}],
         "task": {"use": "protocol"},
         "model": {"use": "hyper-cnn", **draw["model"]},
@@ -74,8 +75,10 @@ def hyper_cnn(
 
 
 def search(folder: Path) -> dict[str, Any]:
-    """A small Hyperband search around one of the largest draws, so that its trials are long."""
-    return hyper_cnn(folder, draws.load()[SEARCHED_DRAW], epochs=3, repeats=3) | {
+    """A small Hyperband search around the largest draw, so that its trials are long."""
+    return hyper_cnn(
+        folder, draws.load()[SEARCHED_DRAW], epochs=3, count=3 * WINDOWS
+    ) | {
         "search": {
             "space": {"model": {"rate": {"min": 1e-5, "max": 1e-3, "scale": "log"}}}
         }

@@ -100,10 +100,14 @@ const columnBlock = 128
 // eachBlock cuts the groups' planes of x into blocks of columns, and calls work for each, on all cores.
 // It can then visit the parts of x that the block's signal {xTransform.rows, width} holds.
 func (c *iqSpectra) eachBlock(p *pass, x []float32, work func(s *scratch, planes kernel.Matrix, width int, b signalBlock)) {
-	p.each(c.groupCount(p), 1, func(s *scratch, n, _ int) {
-		windows, planes := c.group(p, n)
-		columns := windows.count() * len(c.tiles) * 2 * c.in
-		for from := 0; from < columns; from += columnBlock {
+	blocks, together := ceilDiv(c.groupWidth(), columnBlock), 1
+	if len(c.tiles) > 1 { // Tiles overlap in x, so one core takes a group's blocks in order.
+		together = blocks
+	}
+	p.each(c.groupCount(p)*blocks, together, func(s *scratch, first, end int) {
+		windows, planes := c.group(p, first/blocks)
+		columns := min(((end-1)%blocks+1)*columnBlock, windows.count()*len(c.tiles)*2*c.in)
+		for from := first % blocks * columnBlock; from < columns; from += columnBlock {
 			to := min(from+columnBlock, columns)
 			work(s, kernel.RowMajor(planes.Data[from:], planes.Step), roundUp(to-from, line),
 				signalBlock{c, x[windows.from*c.xSize():], span{from, to}})
