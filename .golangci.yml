@@ -5,6 +5,8 @@ linters:
   default: standard
   enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
   settings:
+    staticcheck:
+      checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008] # run.Place.String() says what it gives
     misspell:
       ignore-rules: [optimiser]
     depguard:

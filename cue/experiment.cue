@@ -96,7 +96,7 @@
 }
 
 #Plugin: {
-	// The plugin's name, as `rf-exp plugin list` gives it.
+	// The plugin's name, as `rf-exp plugin list` gives it, or the path of its program, with a slash.
 	use!: string
 	...
 }

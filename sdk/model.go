@@ -43,6 +43,13 @@ type Network interface {
 	Load(ctx context.Context, req LoadRequest) error
 }
 
+// Exporter is a [Network] that other tools can use.
+type Exporter interface {
+	// Export writes the network as ONNX, for prediction with any batch size. It takes "input", a batch
+	// of the shape that it was built for, and gives "logits". It is called after Load.
+	Export(ctx context.Context, req SaveRequest) error
+}
+
 // Description tells users what was built.
 type Description struct {
 	Layers []Layer
@@ -52,6 +59,8 @@ type Description struct {
 	// this machine. SavedBytes is about what Save writes. `vet` estimates from them; 0 means unknown.
 	SecondsPerWindow float64
 	SavedBytes       int64
+	// Embedding counts the values that the last layer takes for each window. 0 means that none are offered.
+	Embedding int
 }
 
 // Layer is one line of a network's summary.
@@ -92,6 +101,8 @@ type PredictRequest struct {
 	Batch Batch
 	// Scores takes one logit for each window and class, window by window.
 	Scores []float32
+	// Embeddings, unless it is nil, takes Description.Embedding values for each window.
+	Embeddings []float32
 }
 
 // SaveRequest gives a network the file to write.

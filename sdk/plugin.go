@@ -16,6 +16,9 @@ const (
 	KindTask    Kind = "task"
 )
 
+// Kinds lists them in the order of a spec.
+var Kinds = []Kind{KindSource, KindFeature, KindModel, KindTask}
+
 // Plugin is one named plugin. Set exactly one of Source, Feature, Model and Task.
 type Plugin struct {
 	// Name is what a spec writes after `use:`.
@@ -23,7 +26,9 @@ type Plugin struct {
 	// Summary is one line for `rf-exp plugin list`.
 	Summary string
 	// Schema is CUE text that defines #Config, the one home of the plugin's fields, defaults and
-	// field docs. Mark a field that holds a file path with @path(): it then arrives absolute.
+	// field docs. Mark a field that holds a file path with @path(): it then arrives absolute. Write
+	// @path(code) if the file is run. A top-level field marked @permission(transmit) may be given only
+	// with --allow-transmit.
 	Schema string
 
 	Source  Source
@@ -44,6 +49,23 @@ func (p Plugin) Kind() Kind {
 	default:
 		return KindTask
 	}
+}
+
+// Identifier is a source, feature, model or task whose results depend on more than its program, its
+// configuration and the files that @path() fields name.
+type Identifier interface {
+	// Identify is called after each Open, Build or Classify, and tells what that call used.
+	Identify() Identity
+}
+
+// Identity goes into a run's provenance and its cache key.
+type Identity struct {
+	// Files holds the absolute path of each further file that was loaded.
+	Files []string
+	// Versions holds the version of each library that is not part of the program's file.
+	Versions map[string]string
+	// Device names any accelerator in use.
+	Device string
 }
 
 // Config is a plugin's part of the spec as JSON: checked against its schema, with defaults filled in

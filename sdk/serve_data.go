@@ -8,12 +8,12 @@ import (
 )
 
 func (s *server) Open(ctx context.Context, req *pb.OpenRequest) (*pb.Collection, error) {
-	found, err := s.plugin.Source.Open(ctx, OpenRequest{Config: req.Config, Seed: req.Seed})
+	found, err := s.plugin.Source.Open(ctx, OpenRequest{Config: req.Config, Seed: req.Seed, Dir: req.Dir})
 	if err != nil {
 		return nil, err
 	}
 	s.reader = found.Reader
-	reply := &pb.Collection{Name: found.Name, Missing: found.Missing, Notes: found.Notes}
+	reply := &pb.Collection{Name: found.Name, Missing: found.Missing, Notes: found.Notes, Pending: found.Pending}
 	for _, r := range found.Recordings {
 		recording := &pb.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int64(r.Streams),

@@ -14,8 +14,12 @@ type sharedMemory struct {
 	blocks map[int64][]byte // by offset
 }
 
-// view gives a buffer's values. A block that cannot be mapped is out of memory, and panics as that does.
+// view gives a buffer's values, and nil for none. A block that cannot be mapped is out of memory, and
+// panics as that does.
 func view[T any](m *sharedMemory, buffer *pb.Buffer) []T {
+	if buffer.GetCapacity() == 0 {
+		return nil
+	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
 	block, ok := m.blocks[buffer.Offset]

@@ -23,7 +23,7 @@ func (s *server) BuildNetwork(ctx context.Context, req *pb.BuildNetworkRequest) 
 		return nil, err
 	}
 	description := s.network.Describe()
-	reply := &pb.Description{KernelPath: description.KernelPath, SecondsPerWindow: description.SecondsPerWindow, SavedBytes: description.SavedBytes}
+	reply := &pb.Description{KernelPath: description.KernelPath, SecondsPerWindow: description.SecondsPerWindow, SavedBytes: description.SavedBytes, Embedding: int64(description.Embedding)}
 	for _, layer := range description.Layers {
 		reply.Layers = append(reply.Layers, &pb.Layer{Name: layer.Name, Output: pb.NewShape(layer.Output), Parameters: int64(layer.Parameters)})
 	}
@@ -40,16 +40,28 @@ func (s *server) EndEpoch(ctx context.Context, req *pb.EndEpochRequest) (*pb.Emp
 }
 
 func (s *server) Predict(ctx context.Context, req *pb.PredictRequest) (*pb.Empty, error) {
-	return &pb.Empty{}, s.network.Predict(ctx, PredictRequest{Batch: s.memory.batch(req.Batch), Scores: view[float32](&s.memory, req.Scores)})
+	return &pb.Empty{}, s.network.Predict(ctx, PredictRequest{Batch: s.memory.batch(req.Batch), Scores: view[float32](&s.memory, req.Scores), Embeddings: view[float32](&s.memory, req.Embeddings)})
 }
 
 func (s *server) Save(ctx context.Context, req *pb.SaveRequest) (*pb.Empty, error) {
+	return write(ctx, req, s.network.Save)
+}
+
+func (s *server) Export(ctx context.Context, req *pb.SaveRequest) (*pb.Empty, error) {
+	exporter, ok := s.network.(Exporter)
+	if !ok {
+		return nil, errors.New("it cannot be exported")
+	}
+	return write(ctx, req, exporter.Export)
+}
+
+func write(ctx context.Context, req *pb.SaveRequest, save func(context.Context, SaveRequest) error) (*pb.Empty, error) {
 	file, err := os.Create(req.Path)
 	if err != nil {
 		return nil, err
 	}
 	buffered := bufio.NewWriter(file)
-	if err = s.network.Save(ctx, SaveRequest{To: buffered, Metadata: req.Metadata}); err == nil {
+	if err = save(ctx, SaveRequest{To: buffered, Metadata: req.Metadata}); err == nil {
 		err = buffered.Flush()
 	}
 	return &pb.Empty{}, errors.Join(err, file.Close())

@@ -14,6 +14,9 @@ type OpenRequest struct {
 	Config Config
 	// Seed is the spec's seed, for a source that draws random numbers.
 	Seed uint64
+	// Dir is the absolute path of the folder in which a [Recorder] keeps this study's recordings.
+	// It need not exist yet.
+	Dir string
 }
 
 // Collection is what a source found.
@@ -28,6 +31,9 @@ type Collection struct {
 	Missing []string
 	// Notes are sentences for the user, such as on files that were passed over.
 	Notes []string
+	// Pending says that some of the recordings are only planned. The runner checks the study against
+	// them, has the source's [Recorder] make them, and opens the source again.
+	Pending bool
 }
 
 // Recording is one run of samples from one or more synchronised receivers.

@@ -11,7 +11,9 @@ import (
 // idle is a model that does nothing. The test binary, which plays rf-exp, has it as a built-in.
 type idle struct{}
 
-func init() { builtins = append(builtins, sdk.Plugin{Name: "idle", Schema: "#Config: {}", Model: idle{}}) }
+func init() {
+	builtins = append(builtins, sdk.Plugin{Name: "idle", Schema: "#Config: {}", Model: idle{}})
+}
 
 func (idle) Build(context.Context, sdk.ModelRequest) (sdk.Network, error) { return idle{}, nil }
 func (idle) Describe() sdk.Description                                    { return sdk.Description{} }

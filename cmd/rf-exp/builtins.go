@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"os"
 
 	"rf-exp.example/rf-exp.git/core/host"
@@ -27,14 +28,14 @@ var builtins = []sdk.Plugin{
 // serveArgument starts this program as a plugin. The kind and name after it are only for `ps` to show.
 const serveArgument = "serve-plugin"
 
-func catalog() (host.Catalog, error) {
+func catalog(ctx context.Context) (*host.Catalog, error) {
 	program, err := os.Executable()
-	var entries host.Catalog
+	var entries []host.Entry
 	for _, p := range builtins {
 		entries = append(entries, host.Entry{
 			Kind: p.Kind(), Name: p.Name, Summary: p.Summary, Schema: p.Schema,
 			Program: program, Args: []string{serveArgument, string(p.Kind()), p.Name},
 		})
 	}
-	return entries, err
+	return host.NewCatalog(ctx, entries, host.Folders()...), err
 }

@@ -7,6 +7,8 @@ import (
 	"rf-exp.example/rf-exp.git/core/spec"
 )
 
+func init() { commands = append(commands, newCaptureCommand) }
+
 func newCaptureCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "capture SPEC --out DIR",
@@ -16,7 +18,8 @@ func newCaptureCommand() *cobra.Command {
 	}
 	out := cmd.Flags().String("out", "", "write the recordings to `DIR`")
 	_ = cmd.MarkFlagRequired("out") // The flag exists.
+	granted := addTransmitFlag(cmd)
 	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
-		return runner.Capture(cmd.Context(), document, *out)
+		return runner.Capture(cmd.Context(), document, *out, granted())
 	})
 }

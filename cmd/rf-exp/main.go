@@ -70,6 +70,9 @@ const afterInterrupt = "after-interrupt"
 // commandError comes from a command's work. Any other error is about how the command was typed.
 type commandError struct{ error }
 
+// commands makes each command. Each file adds its own.
+var commands []func() *cobra.Command
+
 func newRootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "rf-exp",
@@ -77,12 +80,13 @@ func newRootCommand() *cobra.Command {
 		Long: `rf-exp runs the experiment that a CUE, YAML or JSON spec describes, and prints its result tables.
 
 Exit status: 0 done, 1 failed, 2 bad usage or spec, 130 interrupted.`,
-		Example:           "  rf-exp run experiments/joint.cue",
-		Version:           execute.Build().Version,
-		SilenceErrors:     true,
-		SilenceUsage:      true,
-		CompletionOptions: cobra.CompletionOptions{HiddenDefaultCmd: true},
+		Example:       "  rf-exp run experiments/joint.cue",
+		Version:       execute.Build().Version,
+		SilenceErrors: true,
+		SilenceUsage:  true,
 	}
-	root.AddCommand(newRunCommand(), newVetCommand(), newPredictCommand(), newInspectCommand(), newCaptureCommand(), newPluginCommand())
+	for _, newCommand := range commands {
+		root.AddCommand(newCommand())
+	}
 	return root
 }

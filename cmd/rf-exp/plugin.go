@@ -6,9 +6,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/report"
 	"rf-exp.example/rf-exp.git/internal/words"
 )
+
+func init() { commands = append(commands, newPluginCommand) }
 
 func newPluginCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -37,10 +40,23 @@ func newPluginCommand() *cobra.Command {
 	return cmd
 }
 
-func listPlugins(cmd *cobra.Command, _ []string) error {
-	plugins, err := catalog()
+// allPlugins lists what a spec may use by name, and warns of programs that are faulty or hidden.
+func allPlugins(cmd *cobra.Command) ([]host.Entry, error) {
+	plugins, err := catalog(cmd.Context())
 	if err != nil {
-		return commandError{err}
+		return nil, commandError{err}
+	}
+	entries, faults := plugins.All()
+	if faults != nil {
+		cmd.PrintErrln(faults)
+	}
+	return entries, nil
+}
+
+func listPlugins(cmd *cobra.Command, _ []string) error {
+	plugins, err := allPlugins(cmd)
+	if err != nil {
+		return err
 	}
 	table := report.Table{Header: []string{"Kind", "Name", "Summary"}, Text: 3}
 	for _, entry := range plugins {
@@ -51,9 +67,9 @@ func listPlugins(cmd *cobra.Command, _ []string) error {
 }
 
 func showPlugin(cmd *cobra.Command, args []string) error {
-	plugins, err := catalog()
+	plugins, err := allPlugins(cmd)
 	if err != nil {
-		return commandError{err}
+		return err
 	}
 	name := args[len(args)-1]
 	var names, kinds []string

@@ -7,6 +7,8 @@ import (
 	"rf-exp.example/rf-exp.git/core/report"
 )
 
+func init() { commands = append(commands, newPredictCommand) }
+
 func newPredictCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "predict DIR PATH...",

@@ -1,16 +1,16 @@
 package main
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"rf-exp.example/rf-exp.git/core/execute"
 	"rf-exp.example/rf-exp.git/core/spec"
 )
+
+func init() { commands = append(commands, newRunCommand) }
 
 func newRunCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -28,6 +28,7 @@ does only what is missing. RF_EXP_CACHE moves the cache.`,
 	}
 	out := cmd.Flags().String("out", "", "write the results to `DIR` (default results/<name>)")
 	jobs := cmd.Flags().Int("jobs", 1, "train up to `N` sweep points or trials at once, each on its share of the cores")
+	granted := addTransmitFlag(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error {
 		if *jobs < 1 {
 			return errors.New("--jobs takes 1 or more")
@@ -35,11 +36,11 @@ does only what is missing. RF_EXP_CACHE moves the cache.`,
 		return nil
 	}
 	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
-		plan, err := runner.Plan(cmd.Context(), document, *jobs)
+		plan, err := runner.Prepare(cmd.Context(), document, execute.Options{Out: *out, Jobs: *jobs, Granted: granted()})
 		if err != nil {
 			return err
 		}
-		tables, err := plan.Run(cmd.Context(), cmp.Or(*out, filepath.Join("results", plan.Name)))
+		tables, err := plan.Run(cmd.Context())
 		fmt.Fprint(cmd.OutOrStdout(), tables)
 		return err
 	})

@@ -14,7 +14,7 @@ import (
 // withRunner makes a command's action from work that needs plugins. They are stopped when it ends.
 func withRunner(work func(cmd *cobra.Command, runner *execute.Runner, args []string) error) func(*cobra.Command, []string) error {
 	return func(cmd *cobra.Command, args []string) error {
-		plugins, err := catalog()
+		plugins, err := catalog(cmd.Context())
 		if err != nil {
 			return commandError{err}
 		}
@@ -23,6 +23,7 @@ func withRunner(work func(cmd *cobra.Command, runner *execute.Runner, args []str
 			return commandError{err}
 		}
 		runner := &execute.Runner{Host: h, Checker: spec.NewChecker(plugins), Progress: progress.New(cmd.ErrOrStderr())}
+		plugins.Warn = runner.Progress.Printf
 		if err := errors.Join(work(cmd, runner, args), h.Close()); err != nil {
 			return commandError{err}
 		}

@@ -9,6 +9,8 @@ import (
 	"rf-exp.example/rf-exp.git/core/spec"
 )
 
+func init() { commands = append(commands, newVetCommand) }
+
 func newVetCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "vet SPEC",
@@ -17,8 +19,10 @@ func newVetCommand() *cobra.Command {
   rf-exp vet experiments/joint.cue -t data=GlobecomPOWDER --samples`,
 	}
 	samples := cmd.Flags().Bool("samples", false, "also read the recordings, as a first run does")
+	allowed := addPluginFlag(cmd)
 	return takesSpec(cmd, func(cmd *cobra.Command, runner *execute.Runner, document *spec.Document) error {
-		plan, err := runner.Plan(cmd.Context(), document, 1)
+		runner.Checker.MayRun = allowed
+		plan, err := runner.Plan(cmd.Context(), document, execute.Options{})
 		if err == nil && *samples {
 			err = plan.ReadData(cmd.Context())
 		}

@@ -25,9 +25,15 @@ import (
 )
 
 // Capture runs a spec's source alone, and writes its recordings to dir as SigMF pairs. It overwrites nothing.
-func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir string) error {
+func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir string, granted []string) error {
+	if err := r.Checker.Permit(document, granted); err != nil {
+		return err
+	}
 	s, err := r.Checker.CheckSource(document)
 	if err != nil {
+		return err
+	}
+	if r.Host.Recordings, err = filepath.Abs(dir); err != nil {
 		return err
 	}
 	samples, err := r.openSamples(ctx, s.Source, s.Seed)
@@ -35,6 +41,9 @@ func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir strin
 		return s.Blame("source", err)
 	}
 	defer samples.Close()
+	if samples.Source.Pending {
+		return r.captureLive(ctx, s, dir, granted)
+	}
 	stems, err := freeStems(samples, dir)
 	if err != nil {
 		return err
@@ -53,10 +62,25 @@ func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir strin
 	return nil
 }
 
+// captureLive has a radio write its own recordings.
+func (r *Runner) captureLive(ctx context.Context, s *spec.Spec, dir string, granted []string) error {
+	if _, err := store.OpenOutput(dir); err != nil {
+		return err
+	}
+	if err := r.record(ctx, s, granted); err != nil {
+		return err
+	}
+	r.Progress.Printf("The recordings are in %s", dir)
+	return nil
+}
+
 // freeStems gives each recording's path in dir, without an ending. No file may have it yet.
 func freeStems(samples *dataset.Samples, dir string) ([]string, error) {
 	var stems []string
 	for _, recording := range samples.Recordings {
+		if here, _ := filepath.Abs(dir); filepath.Dir(recording.Path) == here {
+			return nil, fmt.Errorf("%s already holds these recordings, and a capture overwrites nothing; choose another folder with --out", dir)
+		}
 		// A name may hold folders, but its file stays in dir.
 		stem := filepath.Join(dir, strings.ReplaceAll(recording.Name, "/", "_"))
 		for _, path := range []string{stem + sigmf.DataSuffix, stem + sigmf.MetaSuffix} {

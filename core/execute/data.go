@@ -18,7 +18,8 @@ type corpus struct {
 	sdk.Collection
 	classes sdk.Classification
 	spec    *spec.Spec
-	plugins []plugin
+	// source and task are the plugins that made it.
+	source, task host.Used
 
 	// identify sets these. Each recording has the hash of its file, and that of its samples as cf32.
 	fileHashes, sampleHashes []string
@@ -34,19 +35,6 @@ type data struct {
 	further []*data
 }
 
-// plugin is a plugin that took part in a run.
-type plugin struct {
-	host.Entry
-	threads int
-}
-
-func pluginOf(process interface {
-	Entry() host.Entry
-	Threads() int
-}) plugin {
-	return plugin{process.Entry(), process.Threads()}
-}
-
 // openSamples opens a source, and passes on what it has to say.
 func (r *Runner) openSamples(ctx context.Context, source spec.Plugin, seed uint64) (*dataset.Samples, error) {
 	samples, err := dataset.Open(ctx, r.Host, source, seed)
@@ -54,10 +42,10 @@ func (r *Runner) openSamples(ctx context.Context, source spec.Plugin, seed uint6
 		return nil, err
 	}
 	if missing := samples.Source.Missing; len(missing) > 0 {
-		r.Progress.Printf("This is not the whole of %s: %s.", samples.Source.Name, strings.Join(missing, "; "))
+		r.Progress.Once("This is not the whole of %s: %s.", samples.Source.Name, strings.Join(missing, "; "))
 	}
 	for _, note := range samples.Source.Notes {
-		r.Progress.Printf("%s", note)
+		r.Progress.Once("%s", note)
 	}
 	return samples, nil
 }
@@ -78,7 +66,7 @@ func (p *Plan) corpusOf(ctx context.Context, s *spec.Spec) (*corpus, error) {
 	if err != nil {
 		return nil, s.Blame("task", err)
 	}
-	p.corpora[key] = &corpus{Collection: source.Collection, classes: task.Classification, spec: s, plugins: []plugin{pluginOf(source), pluginOf(task)}}
+	p.corpora[key] = &corpus{Collection: source.Collection, classes: task.Classification, spec: s, source: source.Used(), task: task.Used}
 	return p.corpora[key], nil
 }
 
@@ -158,3 +146,6 @@ func (d *data) published(s *spec.Spec) (*spec.Paper, []string, error) {
 	}
 	return nil, []string{fmt.Sprintf("The published figures are left out, as they are for the whole of %s: %s.", paper.Collection, reason)}, nil
 }
+
+// served reports whether the source serves the samples, which lie in no plain file.
+func (c *corpus) served() bool { return c.Recordings[0].Path == "" }

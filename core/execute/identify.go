@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
+	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -18,10 +19,11 @@ import (
 // identify hashes a corpus's files, and refuses one with a sample that is not finite.
 func (p *Plan) identify(ctx context.Context, c *corpus) error {
 	c.fileHashes, c.sampleHashes = make([]string, len(c.Recordings)), make([]string, len(c.Recordings))
-	if c.Recordings[0].Path == "" {
-		// The samples that a plugin serves follow from its configuration and the seed.
-		c.digest = store.Digest(c.Recordings, c.spec.Portable["source"], c.spec.Seed)
-		return nil
+	if c.served() {
+		// The samples that a plugin serves follow from its configuration, its files and the seed.
+		source, err := p.identifyPlugin(ctx, c.source, c.spec, spec.Path{"source"}, true)
+		c.digest = store.Digest(c.Recordings, c.spec.Portable["source"], c.spec.Seed, source.Portable().Files)
+		return err
 	}
 	var total int64
 	portable := slices.Clone(c.Recordings)

@@ -68,6 +68,9 @@ func (b *bundle) addRun(o scored) {
 	folder := store.ModelFolder(len(b.results.Runs))
 	b.files[filepath.Join(folder, store.ModelFile)] = store.JSONFile(o.model)
 	b.files[filepath.Join(folder, store.WeightsFile)] = store.File{CopyOf: o.weights}
+	for name, file := range o.files {
+		b.files[filepath.Join(folder, name)] = file
+	}
 	b.results.Runs, b.provenance.Runs = append(b.results.Runs, o.run), append(b.provenance.Runs, o.provenance)
 }
 

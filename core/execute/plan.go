@@ -1,10 +1,13 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"maps"
+	"path/filepath"
 	"runtime"
 	"slices"
+	"sync"
 
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
@@ -16,7 +19,8 @@ import (
 // Plan is a study that its plugins have accepted.
 type Plan struct {
 	*Runner
-	// Name names the study's output folder.
+	Options
+	// Name is the study's.
 	Name string
 
 	jobs     int
@@ -25,6 +29,18 @@ type Plan struct {
 	datasets []*data
 	// cache is set by ReadData.
 	cache *store.Cache
+	// loaded holds the hash that each file had when a plugin first loaded it.
+	loaded sync.Map
+}
+
+// Options come from the command line.
+type Options struct {
+	// Out is the output folder. The default is results/<name>.
+	Out string
+	// Jobs is how many models may train at once.
+	Jobs int
+	// Granted lists permissions, such as "transmit".
+	Granted []string
 }
 
 // point is one point and repeat of a sweep: its search if it has one, its main run, and its controls.
@@ -52,20 +68,24 @@ type furtherTest struct {
 	settings spec.Tree
 }
 
-// Plan checks all that can be checked without reading samples. Up to jobs models will train at once.
-func (r *Runner) Plan(ctx context.Context, document *spec.Document, jobs int) (*Plan, error) {
+// Plan checks all that can be checked without reading samples or touching a radio.
+func (r *Runner) Plan(ctx context.Context, document *spec.Document, options Options) (*Plan, error) {
 	points, err := r.Checker.Points(document)
 	if err != nil {
 		return nil, err
 	}
-	first := points[0].Spec
+	first, jobs := points[0].Spec, max(1, options.Jobs)
+	options.Out = cmp.Or(options.Out, filepath.Join("results", first.StudyName()))
+	if r.Host.Recordings, err = filepath.Abs(filepath.Join(options.Out, recordingsFolder)); err != nil {
+		return nil, err
+	}
 	if controls, _ := first.Controls(); len(points) == 1 && first.Search == nil && len(controls) == 0 {
 		jobs = 1
 	}
 	if jobs > 1 {
 		r.Host.Threads = max(1, runtime.GOMAXPROCS(0)/jobs)
 	}
-	p := &Plan{Runner: r, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}
+	p := &Plan{Runner: r, Options: options, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}
 	for _, at := range points {
 		planned, err := p.planPoint(ctx, at)
 		if err != nil {
@@ -161,6 +181,9 @@ func (p *Plan) ReadData(ctx context.Context) (err error) {
 		return err
 	}
 	for _, key := range slices.Sorted(maps.Keys(p.corpora)) {
+		if p.corpora[key].Pending {
+			return p.corpora[key].spec.Blame("source", sdk.ConfigErrorf("", "its recordings are not made yet, so there are no samples to read; `rf-exp run` makes them"))
+		}
 		if err := p.identify(ctx, p.corpora[key]); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 )
 
@@ -16,6 +17,8 @@ type scored struct {
 	provenance results.RunProvenance
 	model      results.Model
 	weights    string // a path in the cache
+	// files holds what else the model needs, by its name in the model's folder.
+	files map[string]store.File
 }
 
 // runOne trains the model of s, or takes it from the cache, and scores it on r's test sets.
@@ -43,13 +46,14 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 				TrainSeconds: t.State.TrainSeconds, TrainWindows: at.Epochs * counts.Train, EpochSeconds: t.State.EpochSeconds,
 			},
 			model: results.Model{
-				Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: s.Portable,
+				Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Window: d.Shape, SampleRatesHz: d.TrainingRates(),
 			},
 		}
 		o.weights, o.model.WeightsSHA256 = t.Weights()
-		if o.provenance.Plugins, err = x.identifyPlugins(ctx, d, t.Pipeline); err != nil {
+		if o.provenance.Plugins, err = x.identifyPlugins(ctx, s, d, t.Pipeline); err != nil {
 			return err
 		}
+		o.model.Spec, o.files = carry(s, o.provenance.Plugins)
 		return test(ctx, t, r, &o.run)
 	})
 	return o, err

@@ -21,14 +21,14 @@ type outcome struct {
 	failed   []error
 }
 
-// Run carries out the plan, stores its results in dir, and returns its tables as text. If some runs
+// Run carries out the plan, stores its results, and returns its tables as text. If some runs
 // fail, the others finish, and the error comes with their tables.
-func (p *Plan) Run(ctx context.Context, dir string) (string, error) {
+func (p *Plan) Run(ctx context.Context) (string, error) {
 	started := time.Now()
 	if err := p.ReadData(ctx); err != nil {
 		return "", err
 	}
-	output, err := store.OpenOutput(dir)
+	output, err := store.OpenOutput(p.Out)
 	if err != nil {
 		return "", err
 	}

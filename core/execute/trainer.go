@@ -3,14 +3,10 @@ package execute
 import (
 	"context"
 	"fmt"
-	"maps"
-	"os"
-	"slices"
 
 	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
-	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 )
 
@@ -55,40 +51,4 @@ func (x *session) fit(ctx context.Context, t *train.Trainer, budget int, planned
 		planned -= int64(windows)
 		x.task.Add(int64(windows))
 	}})
-}
-
-func (x *session) identifyPlugins(ctx context.Context, d *data, pipeline *train.Pipeline) ([]results.Plugin, error) {
-	used := slices.Clone(d.corpus.plugins)
-	for _, step := range pipeline.Steps {
-		used = append(used, pluginOf(step))
-	}
-	var plugins []results.Plugin
-	for _, p := range append(used, pluginOf(pipeline.Network)) {
-		hash, err := x.cache.HashProgram(ctx, p.Program)
-		if err != nil {
-			return nil, err
-		}
-		plugins = append(plugins, results.Plugin{Kind: p.Kind, Name: p.Name, ProgramSHA256: hash, Threads: p.threads})
-	}
-	return plugins, nil
-}
-
-// runKey covers all that decides a run's numbers, and nothing else.
-func (x *session) runKey(ctx context.Context, s *spec.Spec, d *data, pipeline *train.Pipeline) (string, error) {
-	runner, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	runnerHash, err := x.cache.HashProgram(ctx, runner)
-	if err != nil {
-		return "", err
-	}
-	plugins, err := x.identifyPlugins(ctx, d, pipeline)
-	for i := range plugins {
-		plugins[i].Threads = 0
-	}
-	settings := maps.Clone(s.Portable)
-	delete(settings, "name")
-	delete(settings, "published")
-	return store.Digest(settings, d.corpus.digest, runnerHash, plugins, pipeline.Network.KernelPath), err
 }

@@ -2,6 +2,8 @@ package host
 
 import (
 	"context"
+	"fmt"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/sdk"
 	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
@@ -28,13 +30,18 @@ type Step struct {
 
 // BuildStep starts a feature and builds its step.
 func (h *Host) BuildStep(ctx context.Context, use Use, input sdk.Shape) (*Step, error) {
-	p, output, err := build(ctx, h, sdk.KindFeature, use.Name, func(p *process) (*pb.Shape, error) {
+	p, output, err := build(ctx, h, sdk.KindFeature, use, func(p *process) (*pb.Shape, error) {
 		return p.rpc.BuildStep(ctx, &pb.BuildStepRequest{Config: use.Config, Input: pb.NewShape(input)})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return &Step{process: p, Output: output.Ints()}, nil
+	step := &Step{process: p, Output: output.Ints()}
+	if len(step.Output) == 0 || slices.Min(step.Output) < 1 {
+		step.Release()
+		return nil, fmt.Errorf("%s gives windows of the shape %v; each axis needs a length of 1 or more", p.entry, []int(step.Output))
+	}
+	return step, nil
 }
 
 // Apply maps a batch into the start of out, and returns the mapped batch.

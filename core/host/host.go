@@ -2,6 +2,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,51 +11,17 @@ import (
 	"sync"
 
 	"rf-exp.example/rf-exp.git/sdk"
+	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
 )
-
-// Entry is a plugin that can be started.
-type Entry struct {
-	Kind    sdk.Kind
-	Name    string
-	Summary string
-	Schema  string
-	// Program and Args are the command that serves it.
-	Program string
-	Args    []string
-}
-
-// String gives the form `model "paper-cnn"`.
-func (e Entry) String() string { return fmt.Sprintf("%s %q", e.Kind, e.Name) }
-
-// Catalog lists the plugins that a spec may use.
-type Catalog []Entry
-
-// Find looks a plugin up.
-func (c Catalog) Find(kind sdk.Kind, name string) (Entry, bool) {
-	i := slices.IndexFunc(c, func(e Entry) bool { return e.Kind == kind && e.Name == name })
-	if i < 0 {
-		return Entry{}, false
-	}
-	return c[i], true
-}
-
-// Names lists the plugins of one kind.
-func (c Catalog) Names(kind sdk.Kind) []string {
-	var names []string
-	for _, entry := range c {
-		if entry.Kind == kind {
-			names = append(names, entry.Name)
-		}
-	}
-	return names
-}
 
 // Host owns plugin processes and the memory that they share. It is safe for concurrent use.
 type Host struct {
 	// Threads limits each Go plugin that starts after it is set. 0 is no limit.
 	Threads int
+	// Recordings is the absolute path of the folder in which a source with a radio keeps its recordings.
+	Recordings string
 
-	catalog Catalog
+	catalog *Catalog
 	memory  *arena
 	// Plugins inherit lifeline. Only this process holds the pipe's other end, so they see it end.
 	lifeline, lifelineHold *os.File
@@ -64,7 +31,7 @@ type Host struct {
 }
 
 // New returns a host for a catalog. Close it when done.
-func New(catalog Catalog) (*Host, error) {
+func New(catalog *Catalog) (*Host, error) {
 	memory, err := newArena()
 	if err != nil {
 		return nil, fmt.Errorf("making shared memory: %w", err)
@@ -88,18 +55,20 @@ func (h *Host) Close() error {
 
 // Use names a plugin and its configuration.
 type Use struct {
-	Name   string
-	Config sdk.Config
+	Name string
+	// Program is the absolute path of a program that a spec names, or empty if the catalog has the name.
+	Program string
+	Config  sdk.Config
 }
 
 // acquire returns an idle process of the plugin, or starts one.
-func (h *Host) acquire(ctx context.Context, kind sdk.Kind, name string) (*process, error) {
-	if p := h.takeIdle(kind, name); p != nil {
-		return p, nil
+func (h *Host) acquire(ctx context.Context, kind sdk.Kind, use Use) (*process, error) {
+	entry, err := h.catalog.Find(kind, cmp.Or(use.Program, use.Name))
+	if err != nil {
+		return nil, err
 	}
-	entry, ok := h.catalog.Find(kind, name)
-	if !ok {
-		return nil, fmt.Errorf("there is no %s named %q", kind, name)
+	if p := h.takeIdle(entry); p != nil {
+		return p, nil
 	}
 	p, err := h.start(ctx, entry)
 	if err != nil {
@@ -107,15 +76,15 @@ func (h *Host) acquire(ctx context.Context, kind sdk.Kind, name string) (*proces
 	}
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
-	h.all = append(h.all, p)
+	h.all = append(slices.DeleteFunc(h.all, func(old *process) bool { return old.stopped.Load() }), p)
 	return p, nil
 }
 
-func (h *Host) takeIdle(kind sdk.Kind, name string) *process {
+func (h *Host) takeIdle(entry Entry) *process {
 	h.mutex.Lock()
 	defer h.mutex.Unlock()
 	for i, p := range h.idle {
-		if p.entry.Kind == kind && p.entry.Name == name {
+		if p.entry.Kind == entry.Kind && p.entry.Name == entry.Name && p.entry.Program == entry.Program {
 			h.idle = slices.Delete(h.idle, i, i+1)
 			return p
 		}
@@ -124,13 +93,16 @@ func (h *Host) takeIdle(kind sdk.Kind, name string) *process {
 }
 
 // build acquires a process and configures it. One that refuses goes back to the pool.
-func build[T any](ctx context.Context, h *Host, kind sdk.Kind, name string, configure func(*process) (T, error)) (*process, T, error) {
+func build[T any](ctx context.Context, h *Host, kind sdk.Kind, use Use, configure func(*process) (T, error)) (*process, T, error) {
 	var reply T
-	p, err := h.acquire(ctx, kind, name)
+	p, err := h.acquire(ctx, kind, use)
 	if err != nil {
 		return nil, reply, err
 	}
-	if reply, err = configure(p); err != nil {
+	if reply, err = configure(p); err == nil {
+		p.identity, err = p.rpc.Identify(ctx, &pb.Empty{})
+	}
+	if err != nil {
 		p.Release()
 	}
 	return p, reply, err

@@ -55,12 +55,12 @@ func (scripted) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, erro
 	}), nil
 }
 
-func testCatalog() Catalog {
+func testCatalog() *Catalog {
 	program, _ := os.Executable()
-	return Catalog{
+	return NewCatalog(context.Background(), []Entry{
 		{Kind: sdk.KindFeature, Name: "scripted", Program: program, Args: []string{"as-plugin"}},
 		{Kind: sdk.KindFeature, Name: "impostor", Program: "/bin/sh", Args: []string{"-c", "echo missing library >&2"}},
-	}
+	})
 }
 
 func newHost(t *testing.T) *Host {
@@ -132,7 +132,7 @@ func TestCloseEndsEvenAHungPlugin(t *testing.T) {
 
 func TestPluginsFollowAKilledRunner(t *testing.T) {
 	temporary := t.TempDir()
-	runner := exec.Command(testCatalog()[0].Program, "as-runner")
+	runner := exec.Command(testCatalog().builtIn[0].Program, "as-runner")
 	runner.Env = append(os.Environ(), "TMPDIR="+temporary)
 	out, _ := runner.StdoutPipe()
 	if err := runner.Start(); err != nil {

@@ -13,11 +13,11 @@ type Network struct {
 	sdk.Description
 }
 
-// BuildNetwork starts the named model and builds its network.
-func (h *Host) BuildNetwork(ctx context.Context, name string, req sdk.ModelRequest) (*Network, error) {
-	p, reply, err := build(ctx, h, sdk.KindModel, name, func(p *process) (*pb.Description, error) {
+// BuildNetwork starts a model and builds its network, with the configuration of use.
+func (h *Host) BuildNetwork(ctx context.Context, use Use, req sdk.ModelRequest) (*Network, error) {
+	p, reply, err := build(ctx, h, sdk.KindModel, use, func(p *process) (*pb.Description, error) {
 		return p.rpc.BuildNetwork(ctx, &pb.BuildNetworkRequest{
-			Config: req.Config,
+			Config: use.Config,
 			Input:  pb.NewShape(req.Input),
 			Head:   &pb.Head{Name: req.Head.Name, Classes: req.Head.Classes},
 			Batch:  int64(req.Batch),
@@ -28,7 +28,7 @@ func (h *Host) BuildNetwork(ctx context.Context, name string, req sdk.ModelReque
 	if err != nil {
 		return nil, err
 	}
-	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath, SecondsPerWindow: reply.SecondsPerWindow, SavedBytes: reply.SavedBytes}}
+	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath, SecondsPerWindow: reply.SecondsPerWindow, SavedBytes: reply.SavedBytes, Embedding: int(reply.Embedding)}}
 	for _, layer := range reply.Layers {
 		network.Layers = append(network.Layers, sdk.Layer{Name: layer.Name, Output: layer.Output.Ints(), Parameters: int(layer.Parameters)})
 	}
@@ -50,6 +50,18 @@ func (n *Network) EndEpoch(ctx context.Context, req sdk.EpochRequest) error {
 // Predict fills scores with a logit for each window and class.
 func (n *Network) Predict(ctx context.Context, batch Batch, scores Buffer[float32]) error {
 	_, err := n.rpc.Predict(ctx, &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire()})
+	return err
+}
+
+// Embed is Predict, and also fills embeddings with Description.Embedding values for each window.
+func (n *Network) Embed(ctx context.Context, batch Batch, scores, embeddings Buffer[float32]) error {
+	_, err := n.rpc.Predict(ctx, &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire(), Embeddings: embeddings.wire()})
+	return err
+}
+
+// Export writes the network to a file as ONNX.
+func (n *Network) Export(ctx context.Context, path string, metadata map[string]string) error {
+	_, err := n.rpc.Export(ctx, &pb.SaveRequest{Path: path, Metadata: metadata})
 	return err
 }
 

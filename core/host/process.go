@@ -1,11 +1,13 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -21,7 +23,7 @@ import (
 )
 
 const (
-	startTimeout = time.Minute
+	startTimeout = 20 * time.Second
 	stopTimeout  = 2 * time.Second
 	// longestSocketParent leaves room for a socket's own name in the 104 bytes that macOS allows.
 	longestSocketParent = 60
@@ -36,15 +38,28 @@ type process struct {
 	rpc     pb.PluginClient
 	output  lastOutput
 	threads int
+	// identity is that of the latest configuration.
+	identity *pb.Identity
 	// unsound is set once a call was cut short, after which the plugin may still be at work on it.
 	unsound atomic.Bool
+	stopped atomic.Bool
 }
 
 // Entry is the plugin that the process serves.
 func (p *process) Entry() Entry { return p.entry }
 
-// Threads is the number of threads that the plugin computes on.
-func (p *process) Threads() int { return p.threads }
+// Used is a plugin as it was last configured.
+type Used struct {
+	Entry
+	sdk.Identity
+	// Threads is the number of threads that it computes on.
+	Threads int
+}
+
+// Used tells what the process is, and what it has loaded.
+func (p *process) Used() Used {
+	return Used{Entry: p.entry, Threads: p.threads, Identity: sdk.Identity{Files: p.identity.GetFiles(), Versions: p.identity.GetVersions(), Device: p.identity.GetDevice()}}
+}
 
 // Release gives the process back to the host, for the next user of the same plugin.
 func (p *process) Release() {
@@ -69,7 +84,11 @@ func (h *Host) start(ctx context.Context, entry Entry) (*process, error) {
 	// The one connection outlives its socket's name, so even a killed runner leaves nothing here.
 	defer os.RemoveAll(sockets)
 
-	p := &process{host: h, entry: entry, command: exec.Command(entry.Program, entry.Args...)}
+	// Cancelling ctx ends the process only while it starts.
+	starting, abort := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, abort)()
+	p := &process{host: h, entry: entry, command: exec.CommandContext(starting, entry.Program, entry.Args...)}
+	p.command.Cancel = func() error { return syscall.Kill(-p.command.Process.Pid, syscall.SIGKILL) }
 	p.command.Env = append(os.Environ(), plugin.EnvUnixSocketDir+"="+sockets)
 	if h.Threads > 0 {
 		p.command.Env = append(p.command.Env, fmt.Sprint("GOMAXPROCS=", h.Threads))
@@ -101,7 +120,7 @@ func (p *process) connect(ctx context.Context) error {
 	conn, err := p.client.Client()
 	if err != nil {
 		p.stop()
-		return fmt.Errorf("%s did not start: %w%s", p.entry, err, &p.output)
+		return cmp.Or(context.Cause(ctx), fmt.Errorf("%s did not start: %w%s", p.entry, startFault(err), &p.output))
 	}
 	service, err := conn.Dispense(pb.TransportName)
 	if err != nil {
@@ -113,9 +132,24 @@ func (p *process) connect(ctx context.Context) error {
 	return err
 }
 
+// startFault puts go-plugin's long guesses in our terms.
+func startFault(err error) error {
+	line, _, _ := strings.Cut(err.Error(), "\n")
+	if printed, ok := strings.CutPrefix(line, "Unrecognized remote plugin message: "); ok {
+		if printed == "" {
+			return errors.New("it ended before it served")
+		}
+		return fmt.Errorf("it printed %.80q on standard output, which belongs to the protocol; print to standard error", printed)
+	}
+	if strings.HasPrefix(line, "timeout") {
+		return fmt.Errorf("it hangs, and did not serve within %s; do slow work in Build or Open", startTimeout)
+	}
+	return err
+}
+
 // stop asks the plugin to end, and ends its group if it does not.
 func (p *process) stop() {
-	if p.command.Process == nil || p.client.Exited() {
+	if p.command.Process == nil || p.stopped.Swap(true) {
 		return
 	}
 	stopped := make(chan struct{})
@@ -136,6 +170,10 @@ func (p *process) explainErrors(ctx context.Context, method string, req, reply a
 	if err == nil || method == "/plugin.GRPCController/Shutdown" {
 		return err
 	}
+	return p.explain(ctx, err)
+}
+
+func (p *process) explain(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
 		p.unsound.Store(true)
 		return context.Cause(ctx)

@@ -15,13 +15,13 @@ type Source struct {
 
 // OpenSource starts a source and asks for its recordings.
 func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, error) {
-	p, reply, err := build(ctx, h, sdk.KindSource, use.Name, func(p *process) (*pb.Collection, error) {
-		return p.rpc.Open(ctx, &pb.OpenRequest{Config: use.Config, Seed: seed})
+	p, reply, err := build(ctx, h, sdk.KindSource, use, func(p *process) (*pb.Collection, error) {
+		return p.rpc.Open(ctx, &pb.OpenRequest{Config: use.Config, Seed: seed, Dir: h.Recordings})
 	})
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{process: p, Collection: sdk.Collection{Name: reply.Name, Missing: reply.Missing, Notes: reply.Notes}}
+	source := &Source{process: p, Collection: sdk.Collection{Name: reply.Name, Missing: reply.Missing, Notes: reply.Notes, Pending: reply.Pending}}
 	for _, r := range reply.Recordings {
 		recording := sdk.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int(r.Streams),

@@ -11,7 +11,7 @@ import (
 
 // Task is a task plugin's answer.
 type Task struct {
-	*process
+	Used
 	sdk.Classification
 }
 
@@ -21,14 +21,14 @@ func (h *Host) Classify(ctx context.Context, use Use, items []sdk.Item) (*Task, 
 	for _, item := range items {
 		req.Items = append(req.Items, &pb.Item{Name: item.Name, Labels: item.Labels})
 	}
-	p, reply, err := build(ctx, h, sdk.KindTask, use.Name, func(p *process) (*pb.Classification, error) {
+	p, reply, err := build(ctx, h, sdk.KindTask, use, func(p *process) (*pb.Classification, error) {
 		return p.rpc.Classify(ctx, req)
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer p.Release()
-	task := &Task{process: p, Classification: sdk.Classification{Head: head(reply.Head), Targets: reply.Targets}}
+	task := &Task{Used: p.Used(), Classification: sdk.Classification{Head: head(reply.Head), Targets: reply.Targets}}
 	sound := indexes(task.Targets, len(items), task.Head)
 	for _, v := range reply.Views {
 		view := sdk.View{Head: head(v.Head), Groups: v.Groups}

@@ -26,6 +26,7 @@ type Reporter struct {
 	bars     *mpb.Progress
 	open     int
 	lastLine time.Time
+	said     sync.Map
 }
 
 // New returns a reporter that writes to out.
@@ -44,6 +45,13 @@ func (r *Reporter) Printf(format string, args ...any) {
 	}
 	fmt.Fprintf(out, format+"\n", args...)
 	r.lastLine = time.Now()
+}
+
+// Once is Printf, unless it has written the same line before.
+func (r *Reporter) Once(format string, args ...any) {
+	if _, before := r.said.LoadOrStore(fmt.Sprintf(format, args...), true); !before {
+		r.Printf(format, args...)
+	}
 }
 
 // Task is a piece of work of known size. It is safe for concurrent use.

@@ -1,6 +1,8 @@
 package results
 
 import (
+	"path/filepath"
+	"slices"
 	"time"
 
 	"rf-exp.example/rf-exp.git/core/spec"
@@ -70,4 +72,23 @@ type Plugin struct {
 	Name          string   `json:"name"`
 	ProgramSHA256 string   `json:"program_sha256"`
 	Threads       int      `json:"threads"`
+	// Files lists what it loaded besides its program, Versions its libraries, and Device any accelerator.
+	Files    []File            `json:"files,omitempty"`
+	Versions map[string]string `json:"versions,omitempty"`
+	Device   string            `json:"device,omitempty"`
+}
+
+// File identifies a file that a plugin loaded.
+type File struct {
+	Path   string `json:"path"`
+	SHA256 string `json:"sha256"`
+}
+
+// Portable leaves out what may differ between two machines that give the same numbers.
+func (p Plugin) Portable() Plugin {
+	p.Threads, p.Files = 0, slices.Clone(p.Files)
+	for i := range p.Files {
+		p.Files[i].Path = filepath.Base(p.Files[i].Path)
+	}
+	return p
 }

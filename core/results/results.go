@@ -127,6 +127,7 @@ type Model struct {
 	Window []int `json:"window"`
 	// SampleRatesHz lists, for each class, the rates of its training windows. 0 is an unknown rate.
 	SampleRatesHz [][]float64 `json:"sample_rates_hz"`
-	// Spec is the run's resolved spec without its paths.
+	// Spec is the run's resolved spec. The paths of its features and model lead to copies in this folder.
+	// Its other paths are emptied.
 	Spec spec.Tree `json:"spec"`
 }

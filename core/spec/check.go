@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"iter"
 	"maps"
-	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,13 +17,15 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/host"
 	schemas "rf-exp.example/rf-exp.git/cue"
-	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // Checker holds the compiled schemas. It is safe for concurrent use.
 type Checker struct {
-	catalog host.Catalog
+	// MayRun, if set, tells whether code at an absolute path may be run.
+	MayRun func(path string) bool
+
+	catalog *host.Catalog
 
 	mutex    sync.Mutex
 	cue      *cue.Context
@@ -34,11 +36,11 @@ type Checker struct {
 
 type conformed struct {
 	tree  Tree
-	files []Path
+	files []PathField
 }
 
 // NewChecker returns a checker for specs that use the catalog's plugins.
-func NewChecker(catalog host.Catalog) *Checker {
+func NewChecker(catalog *host.Catalog) *Checker {
 	return &Checker{catalog: catalog, cue: cuecontext.New(), compiled: map[string]cue.Value{}, conformed: map[[3]string]conformed{}}
 }
 
@@ -87,7 +89,7 @@ func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
 	resolved, _, err := c.conform(d, given.(Tree), schemas.Experiment, "#Experiment", nil)
 	faults := []error{err}
 	var tree any = resolved
-	var files []Path
+	var files []PathField
 	for path, kind := range pluginPlaces(d.tree) {
 		config, paths, err := c.checkPlugin(d, kind, path)
 		if faults = append(faults, err); config != nil && resolved != nil {
@@ -116,14 +118,14 @@ func pluginPlaces(tree Tree) iter.Seq2[Path, sdk.Kind] {
 
 // checkPlugin resolves the entry at path, and lists its file paths. An entry with no name gives nil:
 // the core's schema reports that.
-func (c *Checker) checkPlugin(d *Document, kind sdk.Kind, path Path) (Tree, []Path, error) {
+func (c *Checker) checkPlugin(d *Document, kind sdk.Kind, path Path) (Tree, []PathField, error) {
 	name, ok := path.Join("use").In(d.tree).(string)
 	if !ok {
 		return nil, nil, nil
 	}
-	entry, ok := c.catalog.Find(kind, name)
-	if !ok {
-		return nil, nil, d.errorf(path.Join("use"), "there is no %s named %q; %s", kind, name, words.Suggest(name, c.catalog.Names(kind)))
+	entry, err := c.entryAt(d, kind, path.Join("use"), name)
+	if err != nil {
+		return nil, nil, err
 	}
 	config, files, err := c.conform(d, without(path.In(d.tree).(Tree), "use"), entry.Schema, "#Config", path)
 	if _, blamesSpec := errors.AsType[*Error](err); err != nil && !blamesSpec {
@@ -132,25 +134,45 @@ func (c *Checker) checkPlugin(d *Document, kind sdk.Kind, path Path) (Tree, []Pa
 	if err != nil {
 		return nil, nil, err
 	}
-	config = maps.Clone(config)
-	config["use"] = name
+	config, files = maps.Clone(config), slices.Clone(files)
+	config["use"] = entry.Name
+	for i, field := range files {
+		if files[i].File, err = c.resolve(d, field, field.Path[len(path):].In(config).(string)); err != nil {
+			return nil, nil, err
+		}
+	}
+	if namesProgram(name) {
+		files = append(files, PathField{Path: path.Join("use"), File: entry.Program, Code: true, standIn: entry.Name})
+	}
 	return config, files, nil
 }
 
+func namesProgram(use string) bool { return strings.Contains(use, "/") }
+
+// entryAt finds the plugin that the `use` at path names.
+func (c *Checker) entryAt(d *Document, kind sdk.Kind, path Path, name string) (entry host.Entry, err error) {
+	if namesProgram(name) {
+		if name, err = c.resolve(d, PathField{Path: path, Code: true}, name); err != nil {
+			return entry, err
+		}
+	}
+	if entry, err = c.catalog.Find(kind, name); err != nil {
+		return entry, d.errorf(path, "%v", err)
+	}
+	return entry, nil
+}
+
 // conform is [Document.conform] with a definition in a schema's text. It remembers what passed.
-func (c *Checker) conform(d *Document, given Tree, text, definition string, path Path) (Tree, []Path, error) {
+func (c *Checker) conform(d *Document, given Tree, text, definition string, path Path) (Tree, []PathField, error) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	key := [3]string{text, path.String(), Show(given)}
 	if known, ok := c.conformed[key]; ok {
 		return known.tree, known.files, nil
 	}
-	if _, ok := c.compiled[text]; !ok {
-		c.compiled[text] = c.cue.CompileString(text)
-	}
-	schema := c.compiled[text].LookupPath(cue.ParsePath(definition))
-	if !schema.Exists() {
-		return nil, nil, fmt.Errorf("its schema is faulty: %w", cmp.Or(c.compiled[text].Err(), schema.Err()))
+	schema, err := c.schema(text, definition)
+	if err != nil {
+		return nil, nil, err
 	}
 	tree, files, err := d.conform(given, schema, path)
 	if err == nil {
@@ -159,36 +181,33 @@ func (c *Checker) conform(d *Document, given Tree, text, definition string, path
 	return tree, files, err
 }
 
-func newSpec(d *Document, resolved any, files []Path) (*Spec, error) {
-	portable, named := resolved, resolved
-	for _, path := range files {
-		file, err := absolute(path.In(resolved).(string), d.originOf(path).folder)
-		if err != nil {
-			return nil, d.errorf(path, "%v", err)
-		}
-		// The path was found in the tree.
-		resolved, _ = replaced(resolved, path, file)
-		portable, _ = replaced(portable, path, "")
-		named, _ = replaced(named, path, filepath.Base(file))
+// schema compiles a definition. The caller holds the mutex.
+func (c *Checker) schema(text, definition string) (cue.Value, error) {
+	if _, ok := c.compiled[text]; !ok {
+		c.compiled[text] = c.cue.CompileString(text)
 	}
-	s := &Spec{Resolved: resolved.(Tree), Portable: without(portable.(Tree), studyFields...), named: named.(Tree), Document: d}
-	if err := json.Unmarshal([]byte(Show(resolved)), s); err != nil {
+	schema := c.compiled[text].LookupPath(cue.ParsePath(definition))
+	if !schema.Exists() {
+		return schema, fmt.Errorf("its schema is faulty: %w", cmp.Or(c.compiled[text].Err(), schema.Err()))
+	}
+	return schema, nil
+}
+
+func newSpec(d *Document, tree any, paths []PathField) (*Spec, error) {
+	s := &Spec{Resolved: tree.(Tree), Paths: paths, Document: d}
+	s.Resolved = s.withPaths(func(f PathField) string { return f.File })
+	s.named = s.withPaths(func(f PathField) string { return filepath.Base(f.File) })
+	s.Portable = s.WithPaths(func(PathField) string { return "" })
+	if err := json.Unmarshal([]byte(Show(s.Resolved)), s); err != nil {
 		return nil, err
+	}
+	for path, plugin := range s.Plugins() {
+		if namesProgram(plugin.Name) {
+			plugin.Program, plugin.Name = plugin.Name, path.Join("use").In(s.Portable).(string)
+		}
 	}
 	if s.Split.Validation == 0 && (s.Train.EarlyStopping || s.Search != nil) {
 		return nil, d.errorf(Path{"split", "validation"}, "early stopping and searches steer by the validation set; give it a share above 0")
 	}
 	return s, nil
-}
-
-// absolute resolves a path that may start at folder or at "~", which shells leave alone in data=~/x.
-func absolute(path, folder string) (string, error) {
-	if rest, ok := strings.CutPrefix(path, "~/"); ok {
-		home, err := os.UserHomeDir()
-		return filepath.Join(home, rest), err
-	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(folder, path)
-	}
-	return filepath.Abs(path)
 }

@@ -17,7 +17,7 @@ import (
 
 // conform unifies the part of the document at path with a schema. It returns that part with its
 // defaults, and the places of its @path() strings.
-func (d *Document) conform(given Tree, schema cue.Value, path Path) (Tree, []Path, error) {
+func (d *Document) conform(given Tree, schema cue.Value, path Path) (Tree, []PathField, error) {
 	unified := schema.FillPath(cue.Path{}, given)
 	if err := unified.Validate(cue.Concrete(true)); err != nil {
 		// CUE's own errors are noisy, so the usual faults are looked for field by field.
@@ -31,10 +31,10 @@ func (d *Document) conform(given Tree, schema cue.Value, path Path) (Tree, []Pat
 		below := slices.DeleteFunc(cause.Path(), func(step string) bool { return strings.HasPrefix(step, "#") })
 		return nil, nil, d.errorf(path.Join(below...), "%s", cueMessage(cause))
 	}
-	var files []Path
+	var files []PathField
 	tree, err := toTree(unified, path, func(at Path, part cue.Value) {
 		if attribute := part.Attribute("path"); attribute.Err() == nil && part.Kind() == cue.StringKind {
-			files = append(files, at)
+			files = append(files, PathField{Path: at, Code: attribute.Contents() == "code"})
 		}
 	})
 	if err != nil {

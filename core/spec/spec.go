@@ -7,7 +7,9 @@ package spec
 import (
 	"cmp"
 	"encoding/json"
+	"iter"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"rf-exp.example/rf-exp.git/core/host"
@@ -31,6 +33,8 @@ type Spec struct {
 	// Resolved is the whole spec with its defaults and absolute paths. Portable is the part that
 	// describes one run, with its paths emptied.
 	Resolved, Portable Tree `json:"-"`
+	// Paths lists the fields that name files.
+	Paths []PathField `json:"-"`
 	// named is Resolved with only the last name of each path.
 	named Tree
 	// Document is the spec as the user gave it.
@@ -77,6 +81,17 @@ func (s *Spec) StudyName() string {
 
 // Value returns the resolved value at path for a table, in which a file goes by its last name.
 func (s *Spec) Value(path Path) any { return path.In(s.named) }
+
+// Plugins gives the source, each feature, the task and the model, with their paths.
+func (s *Spec) Plugins() iter.Seq2[Path, *Plugin] {
+	return func(yield func(Path, *Plugin) bool) {
+		more := yield(Path{"source"}, &s.Source)
+		for i := range s.Features {
+			more = more && yield(Path{"features", strconv.Itoa(i)}, &s.Features[i])
+		}
+		_ = more && yield(Path{"task"}, &s.Task) && yield(Path{"model"}, &s.Model)
+	}
+}
 
 // Plugin is one `{use: ...}` entry.
 type Plugin struct{ host.Use }

@@ -1,6 +1,7 @@
 package spec
 
 import (
+	"context"
 	"errors"
 	"os"
 	"path/filepath"
@@ -11,12 +12,12 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-var testCatalog = host.Catalog{
+var testCatalog = host.NewCatalog(context.Background(), []host.Entry{
 	{Kind: sdk.KindSource, Name: "disk", Schema: `#Config: {path?: string @path(), groups: [...{path!: string @path(), rate?: number & >0}]}`},
 	{Kind: sdk.KindFeature, Name: "scale", Schema: `#Config: {method: *"rms" | "min-max", taps?: *[1, 2] | [...int & >0]}`},
 	{Kind: sdk.KindTask, Name: "joint", Schema: `#Config: {}`},
 	{Kind: sdk.KindModel, Name: "net", Schema: `#Config: {rate: *0.001 | number & >0, low: *1 | int, high: *9 | int, _ok: true & (low < high)}`},
-}
+})
 
 const minimal = "source: use: \"disk\"\ntask: use: \"joint\"\nmodel: use: \"net\"\n"
 

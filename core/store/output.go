@@ -58,8 +58,9 @@ func OpenOutput(dir string) (Output, error) {
 
 // File is the content of a file to store, or else the path of a file to copy.
 type File struct {
-	Content []byte
-	CopyOf  string
+	Content    []byte
+	CopyOf     string
+	Executable bool
 }
 
 // JSONFile is the file that holds a value as [JSON].
@@ -83,6 +84,9 @@ func (o Output) Write(files map[string]File) (moved string, err error) {
 		content, err := files[name].read()
 		if err == nil {
 			err = WriteFile(filepath.Join(o.Dir, name), content)
+		}
+		if err == nil && files[name].Executable {
+			err = os.Chmod(filepath.Join(o.Dir, name), 0o755)
 		}
 		if err != nil {
 			return moved, err

@@ -33,8 +33,8 @@ func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, he
 		return nil, err
 	}
 	p.head = head
-	p.Network, err = h.BuildNetwork(ctx, s.Model.Name, sdk.ModelRequest{
-		Config: s.Model.Config, Input: p.features, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
+	p.Network, err = h.BuildNetwork(ctx, s.Model.Use, sdk.ModelRequest{
+		Input: p.features, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
 	})
 	if err != nil {
 		p.Release()

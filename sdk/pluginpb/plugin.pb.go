@@ -1,6 +1,9 @@
 // The protocol between the runner and a plugin. Package sdk documents what each field means.
 //
-// The runner starts a plugin through go-plugin, with two more open files:
+// Run with the one argument "describe", a plugin's program prints this JSON and exits:
+//   {"protocol": 1, "plugins": [{"kind": "model", "name": "...", "summary": "...", "schema": "..."}]}
+//
+// Otherwise the runner starts it through go-plugin, with two more open files:
 //   3  a pipe that ends when the runner does; the plugin must then exit
 //   4  the shared memory, in which every Buffer lies
 
@@ -394,17 +397,78 @@ func (x *AttachResponse) GetThreads() int64 {
 	return 0
 }
 
+type Identity struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Files         []string               `protobuf:"bytes,1,rep,name=files,proto3" json:"files,omitempty"`
+	Versions      map[string]string      `protobuf:"bytes,2,rep,name=versions,proto3" json:"versions,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Device        string                 `protobuf:"bytes,3,opt,name=device,proto3" json:"device,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Identity) Reset() {
+	*x = Identity{}
+	mi := &file_plugin_proto_msgTypes[7]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Identity) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Identity) ProtoMessage() {}
+
+func (x *Identity) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[7]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Identity.ProtoReflect.Descriptor instead.
+func (*Identity) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{7}
+}
+
+func (x *Identity) GetFiles() []string {
+	if x != nil {
+		return x.Files
+	}
+	return nil
+}
+
+func (x *Identity) GetVersions() map[string]string {
+	if x != nil {
+		return x.Versions
+	}
+	return nil
+}
+
+func (x *Identity) GetDevice() string {
+	if x != nil {
+		return x.Device
+	}
+	return ""
+}
+
 type OpenRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Config        []byte                 `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
 	Seed          uint64                 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	Dir           string                 `protobuf:"bytes,3,opt,name=dir,proto3" json:"dir,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *OpenRequest) Reset() {
 	*x = OpenRequest{}
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -416,7 +480,7 @@ func (x *OpenRequest) String() string {
 func (*OpenRequest) ProtoMessage() {}
 
 func (x *OpenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[7]
+	mi := &file_plugin_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -429,7 +493,7 @@ func (x *OpenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use OpenRequest.ProtoReflect.Descriptor instead.
 func (*OpenRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{7}
+	return file_plugin_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *OpenRequest) GetConfig() []byte {
@@ -446,19 +510,27 @@ func (x *OpenRequest) GetSeed() uint64 {
 	return 0
 }
 
+func (x *OpenRequest) GetDir() string {
+	if x != nil {
+		return x.Dir
+	}
+	return ""
+}
+
 type Collection struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Recordings    []*Recording           `protobuf:"bytes,1,rep,name=recordings,proto3" json:"recordings,omitempty"`
 	Name          string                 `protobuf:"bytes,2,opt,name=name,proto3" json:"name,omitempty"`
 	Missing       []string               `protobuf:"bytes,3,rep,name=missing,proto3" json:"missing,omitempty"`
 	Notes         []string               `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
+	Pending       bool                   `protobuf:"varint,5,opt,name=pending,proto3" json:"pending,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Collection) Reset() {
 	*x = Collection{}
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -470,7 +542,7 @@ func (x *Collection) String() string {
 func (*Collection) ProtoMessage() {}
 
 func (x *Collection) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[8]
+	mi := &file_plugin_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -483,7 +555,7 @@ func (x *Collection) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Collection.ProtoReflect.Descriptor instead.
 func (*Collection) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{8}
+	return file_plugin_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Collection) GetRecordings() []*Recording {
@@ -514,6 +586,13 @@ func (x *Collection) GetNotes() []string {
 	return nil
 }
 
+func (x *Collection) GetPending() bool {
+	if x != nil {
+		return x.Pending
+	}
+	return false
+}
+
 type Recording struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -532,7 +611,7 @@ type Recording struct {
 
 func (x *Recording) Reset() {
 	*x = Recording{}
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -544,7 +623,7 @@ func (x *Recording) String() string {
 func (*Recording) ProtoMessage() {}
 
 func (x *Recording) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[9]
+	mi := &file_plugin_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -557,7 +636,7 @@ func (x *Recording) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Recording.ProtoReflect.Descriptor instead.
 func (*Recording) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{9}
+	return file_plugin_proto_rawDescGZIP(), []int{10}
 }
 
 func (x *Recording) GetName() string {
@@ -641,7 +720,7 @@ type Segment struct {
 
 func (x *Segment) Reset() {
 	*x = Segment{}
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -653,7 +732,7 @@ func (x *Segment) String() string {
 func (*Segment) ProtoMessage() {}
 
 func (x *Segment) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[10]
+	mi := &file_plugin_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -666,7 +745,7 @@ func (x *Segment) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Segment.ProtoReflect.Descriptor instead.
 func (*Segment) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{10}
+	return file_plugin_proto_rawDescGZIP(), []int{11}
 }
 
 func (x *Segment) GetStart() int64 {
@@ -701,7 +780,7 @@ type ReadRequest struct {
 
 func (x *ReadRequest) Reset() {
 	*x = ReadRequest{}
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -713,7 +792,7 @@ func (x *ReadRequest) String() string {
 func (*ReadRequest) ProtoMessage() {}
 
 func (x *ReadRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[11]
+	mi := &file_plugin_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -726,7 +805,7 @@ func (x *ReadRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ReadRequest.ProtoReflect.Descriptor instead.
 func (*ReadRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{11}
+	return file_plugin_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *ReadRequest) GetSpans() *Buffer {
@@ -743,6 +822,334 @@ func (x *ReadRequest) GetOut() *Buffer {
 	return nil
 }
 
+type RecordRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Open          *OpenRequest           `protobuf:"bytes,1,opt,name=open,proto3" json:"open,omitempty"`
+	Granted       []string               `protobuf:"bytes,2,rep,name=granted,proto3" json:"granted,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecordRequest) Reset() {
+	*x = RecordRequest{}
+	mi := &file_plugin_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecordRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecordRequest) ProtoMessage() {}
+
+func (x *RecordRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecordRequest.ProtoReflect.Descriptor instead.
+func (*RecordRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{13}
+}
+
+func (x *RecordRequest) GetOpen() *OpenRequest {
+	if x != nil {
+		return x.Open
+	}
+	return nil
+}
+
+func (x *RecordRequest) GetGranted() []string {
+	if x != nil {
+		return x.Granted
+	}
+	return nil
+}
+
+type RecordProgress struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Done          int64                  `protobuf:"varint,1,opt,name=done,proto3" json:"done,omitempty"`
+	Total         int64                  `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
+	Note          string                 `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RecordProgress) Reset() {
+	*x = RecordProgress{}
+	mi := &file_plugin_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RecordProgress) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RecordProgress) ProtoMessage() {}
+
+func (x *RecordProgress) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RecordProgress.ProtoReflect.Descriptor instead.
+func (*RecordProgress) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{14}
+}
+
+func (x *RecordProgress) GetDone() int64 {
+	if x != nil {
+		return x.Done
+	}
+	return 0
+}
+
+func (x *RecordProgress) GetTotal() int64 {
+	if x != nil {
+		return x.Total
+	}
+	return 0
+}
+
+func (x *RecordProgress) GetNote() string {
+	if x != nil {
+		return x.Note
+	}
+	return ""
+}
+
+type ListenRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Config        []byte                 `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListenRequest) Reset() {
+	*x = ListenRequest{}
+	mi := &file_plugin_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListenRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListenRequest) ProtoMessage() {}
+
+func (x *ListenRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListenRequest.ProtoReflect.Descriptor instead.
+func (*ListenRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{15}
+}
+
+func (x *ListenRequest) GetConfig() []byte {
+	if x != nil {
+		return x.Config
+	}
+	return nil
+}
+
+type Tuning struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	SampleRateHz  float64                `protobuf:"fixed64,1,opt,name=sample_rate_hz,json=sampleRateHz,proto3" json:"sample_rate_hz,omitempty"`
+	CenterHz      float64                `protobuf:"fixed64,2,opt,name=center_hz,json=centerHz,proto3" json:"center_hz,omitempty"`
+	Streams       int64                  `protobuf:"varint,3,opt,name=streams,proto3" json:"streams,omitempty"`
+	StartUnixNs   int64                  `protobuf:"varint,4,opt,name=start_unix_ns,json=startUnixNs,proto3" json:"start_unix_ns,omitempty"`
+	Simulated     bool                   `protobuf:"varint,5,opt,name=simulated,proto3" json:"simulated,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Tuning) Reset() {
+	*x = Tuning{}
+	mi := &file_plugin_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Tuning) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Tuning) ProtoMessage() {}
+
+func (x *Tuning) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Tuning.ProtoReflect.Descriptor instead.
+func (*Tuning) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *Tuning) GetSampleRateHz() float64 {
+	if x != nil {
+		return x.SampleRateHz
+	}
+	return 0
+}
+
+func (x *Tuning) GetCenterHz() float64 {
+	if x != nil {
+		return x.CenterHz
+	}
+	return 0
+}
+
+func (x *Tuning) GetStreams() int64 {
+	if x != nil {
+		return x.Streams
+	}
+	return 0
+}
+
+func (x *Tuning) GetStartUnixNs() int64 {
+	if x != nil {
+		return x.StartUnixNs
+	}
+	return 0
+}
+
+func (x *Tuning) GetSimulated() bool {
+	if x != nil {
+		return x.Simulated
+	}
+	return false
+}
+
+type ReceiveRequest struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Out           *Buffer                `protobuf:"bytes,1,opt,name=out,proto3" json:"out,omitempty"` // float32
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ReceiveRequest) Reset() {
+	*x = ReceiveRequest{}
+	mi := &file_plugin_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ReceiveRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ReceiveRequest) ProtoMessage() {}
+
+func (x *ReceiveRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ReceiveRequest.ProtoReflect.Descriptor instead.
+func (*ReceiveRequest) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *ReceiveRequest) GetOut() *Buffer {
+	if x != nil {
+		return x.Out
+	}
+	return nil
+}
+
+type Block struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Index         int64                  `protobuf:"varint,1,opt,name=index,proto3" json:"index,omitempty"`
+	Samples       int64                  `protobuf:"varint,2,opt,name=samples,proto3" json:"samples,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Block) Reset() {
+	*x = Block{}
+	mi := &file_plugin_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Block) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Block) ProtoMessage() {}
+
+func (x *Block) ProtoReflect() protoreflect.Message {
+	mi := &file_plugin_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Block.ProtoReflect.Descriptor instead.
+func (*Block) Descriptor() ([]byte, []int) {
+	return file_plugin_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *Block) GetIndex() int64 {
+	if x != nil {
+		return x.Index
+	}
+	return 0
+}
+
+func (x *Block) GetSamples() int64 {
+	if x != nil {
+		return x.Samples
+	}
+	return 0
+}
+
 type BuildStepRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Config        []byte                 `protobuf:"bytes,1,opt,name=config,proto3" json:"config,omitempty"`
@@ -753,7 +1160,7 @@ type BuildStepRequest struct {
 
 func (x *BuildStepRequest) Reset() {
 	*x = BuildStepRequest{}
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[19]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -765,7 +1172,7 @@ func (x *BuildStepRequest) String() string {
 func (*BuildStepRequest) ProtoMessage() {}
 
 func (x *BuildStepRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[12]
+	mi := &file_plugin_proto_msgTypes[19]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -778,7 +1185,7 @@ func (x *BuildStepRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BuildStepRequest.ProtoReflect.Descriptor instead.
 func (*BuildStepRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{12}
+	return file_plugin_proto_rawDescGZIP(), []int{19}
 }
 
 func (x *BuildStepRequest) GetConfig() []byte {
@@ -805,7 +1212,7 @@ type ApplyRequest struct {
 
 func (x *ApplyRequest) Reset() {
 	*x = ApplyRequest{}
-	mi := &file_plugin_proto_msgTypes[13]
+	mi := &file_plugin_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -817,7 +1224,7 @@ func (x *ApplyRequest) String() string {
 func (*ApplyRequest) ProtoMessage() {}
 
 func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[13]
+	mi := &file_plugin_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -830,7 +1237,7 @@ func (x *ApplyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ApplyRequest.ProtoReflect.Descriptor instead.
 func (*ApplyRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{13}
+	return file_plugin_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *ApplyRequest) GetIn() *Batch {
@@ -857,7 +1264,7 @@ type ClassifyRequest struct {
 
 func (x *ClassifyRequest) Reset() {
 	*x = ClassifyRequest{}
-	mi := &file_plugin_proto_msgTypes[14]
+	mi := &file_plugin_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -869,7 +1276,7 @@ func (x *ClassifyRequest) String() string {
 func (*ClassifyRequest) ProtoMessage() {}
 
 func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[14]
+	mi := &file_plugin_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -882,7 +1289,7 @@ func (x *ClassifyRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ClassifyRequest.ProtoReflect.Descriptor instead.
 func (*ClassifyRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{14}
+	return file_plugin_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *ClassifyRequest) GetConfig() []byte {
@@ -909,7 +1316,7 @@ type Item struct {
 
 func (x *Item) Reset() {
 	*x = Item{}
-	mi := &file_plugin_proto_msgTypes[15]
+	mi := &file_plugin_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -921,7 +1328,7 @@ func (x *Item) String() string {
 func (*Item) ProtoMessage() {}
 
 func (x *Item) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[15]
+	mi := &file_plugin_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -934,7 +1341,7 @@ func (x *Item) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Item.ProtoReflect.Descriptor instead.
 func (*Item) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{15}
+	return file_plugin_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *Item) GetName() string {
@@ -962,7 +1369,7 @@ type Classification struct {
 
 func (x *Classification) Reset() {
 	*x = Classification{}
-	mi := &file_plugin_proto_msgTypes[16]
+	mi := &file_plugin_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -974,7 +1381,7 @@ func (x *Classification) String() string {
 func (*Classification) ProtoMessage() {}
 
 func (x *Classification) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[16]
+	mi := &file_plugin_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -987,7 +1394,7 @@ func (x *Classification) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Classification.ProtoReflect.Descriptor instead.
 func (*Classification) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{16}
+	return file_plugin_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *Classification) GetHead() *Head {
@@ -1021,7 +1428,7 @@ type Head struct {
 
 func (x *Head) Reset() {
 	*x = Head{}
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1033,7 +1440,7 @@ func (x *Head) String() string {
 func (*Head) ProtoMessage() {}
 
 func (x *Head) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[17]
+	mi := &file_plugin_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1046,7 +1453,7 @@ func (x *Head) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Head.ProtoReflect.Descriptor instead.
 func (*Head) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{17}
+	return file_plugin_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *Head) GetName() string {
@@ -1073,7 +1480,7 @@ type View struct {
 
 func (x *View) Reset() {
 	*x = View{}
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1085,7 +1492,7 @@ func (x *View) String() string {
 func (*View) ProtoMessage() {}
 
 func (x *View) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[18]
+	mi := &file_plugin_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1098,7 +1505,7 @@ func (x *View) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use View.ProtoReflect.Descriptor instead.
 func (*View) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{18}
+	return file_plugin_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *View) GetHead() *Head {
@@ -1129,7 +1536,7 @@ type BuildNetworkRequest struct {
 
 func (x *BuildNetworkRequest) Reset() {
 	*x = BuildNetworkRequest{}
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1141,7 +1548,7 @@ func (x *BuildNetworkRequest) String() string {
 func (*BuildNetworkRequest) ProtoMessage() {}
 
 func (x *BuildNetworkRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[19]
+	mi := &file_plugin_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1154,7 +1561,7 @@ func (x *BuildNetworkRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use BuildNetworkRequest.ProtoReflect.Descriptor instead.
 func (*BuildNetworkRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{19}
+	return file_plugin_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *BuildNetworkRequest) GetConfig() []byte {
@@ -1205,13 +1612,14 @@ type Description struct {
 	KernelPath       string                 `protobuf:"bytes,2,opt,name=kernel_path,json=kernelPath,proto3" json:"kernel_path,omitempty"`
 	SecondsPerWindow float64                `protobuf:"fixed64,3,opt,name=seconds_per_window,json=secondsPerWindow,proto3" json:"seconds_per_window,omitempty"`
 	SavedBytes       int64                  `protobuf:"varint,4,opt,name=saved_bytes,json=savedBytes,proto3" json:"saved_bytes,omitempty"`
+	Embedding        int64                  `protobuf:"varint,5,opt,name=embedding,proto3" json:"embedding,omitempty"`
 	unknownFields    protoimpl.UnknownFields
 	sizeCache        protoimpl.SizeCache
 }
 
 func (x *Description) Reset() {
 	*x = Description{}
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1223,7 +1631,7 @@ func (x *Description) String() string {
 func (*Description) ProtoMessage() {}
 
 func (x *Description) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[20]
+	mi := &file_plugin_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1236,7 +1644,7 @@ func (x *Description) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Description.ProtoReflect.Descriptor instead.
 func (*Description) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{20}
+	return file_plugin_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *Description) GetLayers() []*Layer {
@@ -1267,6 +1675,13 @@ func (x *Description) GetSavedBytes() int64 {
 	return 0
 }
 
+func (x *Description) GetEmbedding() int64 {
+	if x != nil {
+		return x.Embedding
+	}
+	return 0
+}
+
 type Layer struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Name          string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
@@ -1278,7 +1693,7 @@ type Layer struct {
 
 func (x *Layer) Reset() {
 	*x = Layer{}
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1290,7 +1705,7 @@ func (x *Layer) String() string {
 func (*Layer) ProtoMessage() {}
 
 func (x *Layer) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[21]
+	mi := &file_plugin_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1303,7 +1718,7 @@ func (x *Layer) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Layer.ProtoReflect.Descriptor instead.
 func (*Layer) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{21}
+	return file_plugin_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *Layer) GetName() string {
@@ -1337,7 +1752,7 @@ type TrainRequest struct {
 
 func (x *TrainRequest) Reset() {
 	*x = TrainRequest{}
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1349,7 +1764,7 @@ func (x *TrainRequest) String() string {
 func (*TrainRequest) ProtoMessage() {}
 
 func (x *TrainRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[22]
+	mi := &file_plugin_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1362,7 +1777,7 @@ func (x *TrainRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainRequest.ProtoReflect.Descriptor instead.
 func (*TrainRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{22}
+	return file_plugin_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *TrainRequest) GetBatch() *Batch {
@@ -1388,7 +1803,7 @@ type TrainResponse struct {
 
 func (x *TrainResponse) Reset() {
 	*x = TrainResponse{}
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1400,7 +1815,7 @@ func (x *TrainResponse) String() string {
 func (*TrainResponse) ProtoMessage() {}
 
 func (x *TrainResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[23]
+	mi := &file_plugin_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1413,7 +1828,7 @@ func (x *TrainResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TrainResponse.ProtoReflect.Descriptor instead.
 func (*TrainResponse) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{23}
+	return file_plugin_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *TrainResponse) GetLoss() float64 {
@@ -1433,7 +1848,7 @@ type EndEpochRequest struct {
 
 func (x *EndEpochRequest) Reset() {
 	*x = EndEpochRequest{}
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1445,7 +1860,7 @@ func (x *EndEpochRequest) String() string {
 func (*EndEpochRequest) ProtoMessage() {}
 
 func (x *EndEpochRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[24]
+	mi := &file_plugin_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1458,7 +1873,7 @@ func (x *EndEpochRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EndEpochRequest.ProtoReflect.Descriptor instead.
 func (*EndEpochRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{24}
+	return file_plugin_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *EndEpochRequest) GetEpoch() int64 {
@@ -1478,14 +1893,15 @@ func (x *EndEpochRequest) GetValidationLoss() float64 {
 type PredictRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Batch         *Batch                 `protobuf:"bytes,1,opt,name=batch,proto3" json:"batch,omitempty"`
-	Scores        *Buffer                `protobuf:"bytes,2,opt,name=scores,proto3" json:"scores,omitempty"` // float32
+	Scores        *Buffer                `protobuf:"bytes,2,opt,name=scores,proto3" json:"scores,omitempty"`         // float32
+	Embeddings    *Buffer                `protobuf:"bytes,3,opt,name=embeddings,proto3" json:"embeddings,omitempty"` // float32; absent unless wanted
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *PredictRequest) Reset() {
 	*x = PredictRequest{}
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1497,7 +1913,7 @@ func (x *PredictRequest) String() string {
 func (*PredictRequest) ProtoMessage() {}
 
 func (x *PredictRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[25]
+	mi := &file_plugin_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1510,7 +1926,7 @@ func (x *PredictRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PredictRequest.ProtoReflect.Descriptor instead.
 func (*PredictRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{25}
+	return file_plugin_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *PredictRequest) GetBatch() *Batch {
@@ -1527,6 +1943,13 @@ func (x *PredictRequest) GetScores() *Buffer {
 	return nil
 }
 
+func (x *PredictRequest) GetEmbeddings() *Buffer {
+	if x != nil {
+		return x.Embeddings
+	}
+	return nil
+}
+
 type SaveRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Path          string                 `protobuf:"bytes,1,opt,name=path,proto3" json:"path,omitempty"`
@@ -1537,7 +1960,7 @@ type SaveRequest struct {
 
 func (x *SaveRequest) Reset() {
 	*x = SaveRequest{}
-	mi := &file_plugin_proto_msgTypes[26]
+	mi := &file_plugin_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1549,7 +1972,7 @@ func (x *SaveRequest) String() string {
 func (*SaveRequest) ProtoMessage() {}
 
 func (x *SaveRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[26]
+	mi := &file_plugin_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1562,7 +1985,7 @@ func (x *SaveRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveRequest.ProtoReflect.Descriptor instead.
 func (*SaveRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{26}
+	return file_plugin_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *SaveRequest) GetPath() string {
@@ -1588,7 +2011,7 @@ type LoadRequest struct {
 
 func (x *LoadRequest) Reset() {
 	*x = LoadRequest{}
-	mi := &file_plugin_proto_msgTypes[27]
+	mi := &file_plugin_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1600,7 +2023,7 @@ func (x *LoadRequest) String() string {
 func (*LoadRequest) ProtoMessage() {}
 
 func (x *LoadRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_plugin_proto_msgTypes[27]
+	mi := &file_plugin_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1613,7 +2036,7 @@ func (x *LoadRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use LoadRequest.ProtoReflect.Descriptor instead.
 func (*LoadRequest) Descriptor() ([]byte, []int) {
-	return file_plugin_proto_rawDescGZIP(), []int{27}
+	return file_plugin_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *LoadRequest) GetPath() string {
@@ -1648,10 +2071,18 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04kind\x18\x01 \x01(\tR\x04kind\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\"*\n" +
 	"\x0eAttachResponse\x12\x18\n" +
-	"\athreads\x18\x01 \x01(\x03R\athreads\"9\n" +
+	"\athreads\x18\x01 \x01(\x03R\athreads\"\xba\x01\n" +
+	"\bIdentity\x12\x14\n" +
+	"\x05files\x18\x01 \x03(\tR\x05files\x12C\n" +
+	"\bversions\x18\x02 \x03(\v2'.rfexp.plugin.v1.Identity.VersionsEntryR\bversions\x12\x16\n" +
+	"\x06device\x18\x03 \x01(\tR\x06device\x1a;\n" +
+	"\rVersionsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"K\n" +
 	"\vOpenRequest\x12\x16\n" +
 	"\x06config\x18\x01 \x01(\fR\x06config\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\x04R\x04seed\"\x8c\x01\n" +
+	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12\x10\n" +
+	"\x03dir\x18\x03 \x01(\tR\x03dir\"\xa6\x01\n" +
 	"\n" +
 	"Collection\x12:\n" +
 	"\n" +
@@ -1659,7 +2090,8 @@ const file_plugin_proto_rawDesc = "" +
 	"recordings\x12\x12\n" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\amissing\x18\x03 \x03(\tR\amissing\x12\x14\n" +
-	"\x05notes\x18\x04 \x03(\tR\x05notes\"\x91\x03\n" +
+	"\x05notes\x18\x04 \x03(\tR\x05notes\x12\x18\n" +
+	"\apending\x18\x05 \x01(\bR\apending\"\x91\x03\n" +
 	"\tRecording\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x16\n" +
@@ -1684,7 +2116,27 @@ const file_plugin_proto_rawDesc = "" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"g\n" +
 	"\vReadRequest\x12-\n" +
 	"\x05spans\x18\x01 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x05spans\x12)\n" +
-	"\x03out\x18\x02 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x03out\"X\n" +
+	"\x03out\x18\x02 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x03out\"[\n" +
+	"\rRecordRequest\x120\n" +
+	"\x04open\x18\x01 \x01(\v2\x1c.rfexp.plugin.v1.OpenRequestR\x04open\x12\x18\n" +
+	"\agranted\x18\x02 \x03(\tR\agranted\"N\n" +
+	"\x0eRecordProgress\x12\x12\n" +
+	"\x04done\x18\x01 \x01(\x03R\x04done\x12\x14\n" +
+	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
+	"\x04note\x18\x03 \x01(\tR\x04note\"'\n" +
+	"\rListenRequest\x12\x16\n" +
+	"\x06config\x18\x01 \x01(\fR\x06config\"\xa7\x01\n" +
+	"\x06Tuning\x12$\n" +
+	"\x0esample_rate_hz\x18\x01 \x01(\x01R\fsampleRateHz\x12\x1b\n" +
+	"\tcenter_hz\x18\x02 \x01(\x01R\bcenterHz\x12\x18\n" +
+	"\astreams\x18\x03 \x01(\x03R\astreams\x12\"\n" +
+	"\rstart_unix_ns\x18\x04 \x01(\x03R\vstartUnixNs\x12\x1c\n" +
+	"\tsimulated\x18\x05 \x01(\bR\tsimulated\";\n" +
+	"\x0eReceiveRequest\x12)\n" +
+	"\x03out\x18\x01 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x03out\"7\n" +
+	"\x05Block\x12\x14\n" +
+	"\x05index\x18\x01 \x01(\x03R\x05index\x12\x18\n" +
+	"\asamples\x18\x02 \x01(\x03R\asamples\"X\n" +
 	"\x10BuildStepRequest\x12\x16\n" +
 	"\x06config\x18\x01 \x01(\fR\x06config\x12,\n" +
 	"\x05input\x18\x02 \x01(\v2\x16.rfexp.plugin.v1.ShapeR\x05input\"a\n" +
@@ -1716,14 +2168,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04head\x18\x03 \x01(\v2\x15.rfexp.plugin.v1.HeadR\x04head\x12\x14\n" +
 	"\x05batch\x18\x04 \x01(\x03R\x05batch\x12\x16\n" +
 	"\x06epochs\x18\x05 \x01(\x03R\x06epochs\x12\x12\n" +
-	"\x04seed\x18\x06 \x01(\x04R\x04seed\"\xad\x01\n" +
+	"\x04seed\x18\x06 \x01(\x04R\x04seed\"\xcb\x01\n" +
 	"\vDescription\x12.\n" +
 	"\x06layers\x18\x01 \x03(\v2\x16.rfexp.plugin.v1.LayerR\x06layers\x12\x1f\n" +
 	"\vkernel_path\x18\x02 \x01(\tR\n" +
 	"kernelPath\x12,\n" +
 	"\x12seconds_per_window\x18\x03 \x01(\x01R\x10secondsPerWindow\x12\x1f\n" +
 	"\vsaved_bytes\x18\x04 \x01(\x03R\n" +
-	"savedBytes\"k\n" +
+	"savedBytes\x12\x1c\n" +
+	"\tembedding\x18\x05 \x01(\x03R\tembedding\"k\n" +
 	"\x05Layer\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12.\n" +
 	"\x06output\x18\x02 \x01(\v2\x16.rfexp.plugin.v1.ShapeR\x06output\x12\x1e\n" +
@@ -1737,10 +2190,13 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04loss\x18\x01 \x01(\x01R\x04loss\"P\n" +
 	"\x0fEndEpochRequest\x12\x14\n" +
 	"\x05epoch\x18\x01 \x01(\x03R\x05epoch\x12'\n" +
-	"\x0fvalidation_loss\x18\x02 \x01(\x01R\x0evalidationLoss\"o\n" +
+	"\x0fvalidation_loss\x18\x02 \x01(\x01R\x0evalidationLoss\"\xa8\x01\n" +
 	"\x0ePredictRequest\x12,\n" +
 	"\x05batch\x18\x01 \x01(\v2\x16.rfexp.plugin.v1.BatchR\x05batch\x12/\n" +
-	"\x06scores\x18\x02 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x06scores\"\xa6\x01\n" +
+	"\x06scores\x18\x02 \x01(\v2\x17.rfexp.plugin.v1.BufferR\x06scores\x127\n" +
+	"\n" +
+	"embeddings\x18\x03 \x01(\v2\x17.rfexp.plugin.v1.BufferR\n" +
+	"embeddings\"\xa6\x01\n" +
 	"\vSaveRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12F\n" +
 	"\bmetadata\x18\x02 \x03(\v2*.rfexp.plugin.v1.SaveRequest.MetadataEntryR\bmetadata\x1a;\n" +
@@ -1748,11 +2204,16 @@ const file_plugin_proto_rawDesc = "" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"!\n" +
 	"\vLoadRequest\x12\x12\n" +
-	"\x04path\x18\x01 \x01(\tR\x04path2\xcd\x06\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path2\xda\t\n" +
 	"\x06Plugin\x12I\n" +
-	"\x06Attach\x12\x1e.rfexp.plugin.v1.AttachRequest\x1a\x1f.rfexp.plugin.v1.AttachResponse\x12A\n" +
+	"\x06Attach\x12\x1e.rfexp.plugin.v1.AttachRequest\x1a\x1f.rfexp.plugin.v1.AttachResponse\x12=\n" +
+	"\bIdentify\x12\x16.rfexp.plugin.v1.Empty\x1a\x19.rfexp.plugin.v1.Identity\x12A\n" +
 	"\x04Open\x12\x1c.rfexp.plugin.v1.OpenRequest\x1a\x1b.rfexp.plugin.v1.Collection\x12<\n" +
-	"\x04Read\x12\x1c.rfexp.plugin.v1.ReadRequest\x1a\x16.rfexp.plugin.v1.Empty\x12F\n" +
+	"\x04Read\x12\x1c.rfexp.plugin.v1.ReadRequest\x1a\x16.rfexp.plugin.v1.Empty\x12K\n" +
+	"\x06Record\x12\x1e.rfexp.plugin.v1.RecordRequest\x1a\x1f.rfexp.plugin.v1.RecordProgress0\x01\x12A\n" +
+	"\x06Listen\x12\x1e.rfexp.plugin.v1.ListenRequest\x1a\x17.rfexp.plugin.v1.Tuning\x12B\n" +
+	"\aReceive\x12\x1f.rfexp.plugin.v1.ReceiveRequest\x1a\x16.rfexp.plugin.v1.Block\x128\n" +
+	"\x06Finish\x12\x16.rfexp.plugin.v1.Empty\x1a\x16.rfexp.plugin.v1.Empty\x12F\n" +
 	"\tBuildStep\x12!.rfexp.plugin.v1.BuildStepRequest\x1a\x16.rfexp.plugin.v1.Shape\x12>\n" +
 	"\x05Apply\x12\x1d.rfexp.plugin.v1.ApplyRequest\x1a\x16.rfexp.plugin.v1.Empty\x12M\n" +
 	"\bClassify\x12 .rfexp.plugin.v1.ClassifyRequest\x1a\x1f.rfexp.plugin.v1.Classification\x12R\n" +
@@ -1761,7 +2222,8 @@ const file_plugin_proto_rawDesc = "" +
 	"\bEndEpoch\x12 .rfexp.plugin.v1.EndEpochRequest\x1a\x16.rfexp.plugin.v1.Empty\x12B\n" +
 	"\aPredict\x12\x1f.rfexp.plugin.v1.PredictRequest\x1a\x16.rfexp.plugin.v1.Empty\x12<\n" +
 	"\x04Save\x12\x1c.rfexp.plugin.v1.SaveRequest\x1a\x16.rfexp.plugin.v1.Empty\x12<\n" +
-	"\x04Load\x12\x1c.rfexp.plugin.v1.LoadRequest\x1a\x16.rfexp.plugin.v1.EmptyB(Z&rf-exp.example/rf-exp.git/sdk/pluginpbb\x06proto3"
+	"\x04Load\x12\x1c.rfexp.plugin.v1.LoadRequest\x1a\x16.rfexp.plugin.v1.Empty\x12>\n" +
+	"\x06Export\x12\x1c.rfexp.plugin.v1.SaveRequest\x1a\x16.rfexp.plugin.v1.EmptyB(Z&rf-exp.example/rf-exp.git/sdk/pluginpbb\x06proto3"
 
 var (
 	file_plugin_proto_rawDescOnce sync.Once
@@ -1775,7 +2237,7 @@ func file_plugin_proto_rawDescGZIP() []byte {
 	return file_plugin_proto_rawDescData
 }
 
-var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 32)
+var file_plugin_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_plugin_proto_goTypes = []any{
 	(*Empty)(nil),               // 0: rfexp.plugin.v1.Empty
 	(*ConfigError)(nil),         // 1: rfexp.plugin.v1.ConfigError
@@ -1784,88 +2246,112 @@ var file_plugin_proto_goTypes = []any{
 	(*Batch)(nil),               // 4: rfexp.plugin.v1.Batch
 	(*AttachRequest)(nil),       // 5: rfexp.plugin.v1.AttachRequest
 	(*AttachResponse)(nil),      // 6: rfexp.plugin.v1.AttachResponse
-	(*OpenRequest)(nil),         // 7: rfexp.plugin.v1.OpenRequest
-	(*Collection)(nil),          // 8: rfexp.plugin.v1.Collection
-	(*Recording)(nil),           // 9: rfexp.plugin.v1.Recording
-	(*Segment)(nil),             // 10: rfexp.plugin.v1.Segment
-	(*ReadRequest)(nil),         // 11: rfexp.plugin.v1.ReadRequest
-	(*BuildStepRequest)(nil),    // 12: rfexp.plugin.v1.BuildStepRequest
-	(*ApplyRequest)(nil),        // 13: rfexp.plugin.v1.ApplyRequest
-	(*ClassifyRequest)(nil),     // 14: rfexp.plugin.v1.ClassifyRequest
-	(*Item)(nil),                // 15: rfexp.plugin.v1.Item
-	(*Classification)(nil),      // 16: rfexp.plugin.v1.Classification
-	(*Head)(nil),                // 17: rfexp.plugin.v1.Head
-	(*View)(nil),                // 18: rfexp.plugin.v1.View
-	(*BuildNetworkRequest)(nil), // 19: rfexp.plugin.v1.BuildNetworkRequest
-	(*Description)(nil),         // 20: rfexp.plugin.v1.Description
-	(*Layer)(nil),               // 21: rfexp.plugin.v1.Layer
-	(*TrainRequest)(nil),        // 22: rfexp.plugin.v1.TrainRequest
-	(*TrainResponse)(nil),       // 23: rfexp.plugin.v1.TrainResponse
-	(*EndEpochRequest)(nil),     // 24: rfexp.plugin.v1.EndEpochRequest
-	(*PredictRequest)(nil),      // 25: rfexp.plugin.v1.PredictRequest
-	(*SaveRequest)(nil),         // 26: rfexp.plugin.v1.SaveRequest
-	(*LoadRequest)(nil),         // 27: rfexp.plugin.v1.LoadRequest
-	nil,                         // 28: rfexp.plugin.v1.Recording.LabelsEntry
-	nil,                         // 29: rfexp.plugin.v1.Segment.LabelsEntry
-	nil,                         // 30: rfexp.plugin.v1.Item.LabelsEntry
-	nil,                         // 31: rfexp.plugin.v1.SaveRequest.MetadataEntry
+	(*Identity)(nil),            // 7: rfexp.plugin.v1.Identity
+	(*OpenRequest)(nil),         // 8: rfexp.plugin.v1.OpenRequest
+	(*Collection)(nil),          // 9: rfexp.plugin.v1.Collection
+	(*Recording)(nil),           // 10: rfexp.plugin.v1.Recording
+	(*Segment)(nil),             // 11: rfexp.plugin.v1.Segment
+	(*ReadRequest)(nil),         // 12: rfexp.plugin.v1.ReadRequest
+	(*RecordRequest)(nil),       // 13: rfexp.plugin.v1.RecordRequest
+	(*RecordProgress)(nil),      // 14: rfexp.plugin.v1.RecordProgress
+	(*ListenRequest)(nil),       // 15: rfexp.plugin.v1.ListenRequest
+	(*Tuning)(nil),              // 16: rfexp.plugin.v1.Tuning
+	(*ReceiveRequest)(nil),      // 17: rfexp.plugin.v1.ReceiveRequest
+	(*Block)(nil),               // 18: rfexp.plugin.v1.Block
+	(*BuildStepRequest)(nil),    // 19: rfexp.plugin.v1.BuildStepRequest
+	(*ApplyRequest)(nil),        // 20: rfexp.plugin.v1.ApplyRequest
+	(*ClassifyRequest)(nil),     // 21: rfexp.plugin.v1.ClassifyRequest
+	(*Item)(nil),                // 22: rfexp.plugin.v1.Item
+	(*Classification)(nil),      // 23: rfexp.plugin.v1.Classification
+	(*Head)(nil),                // 24: rfexp.plugin.v1.Head
+	(*View)(nil),                // 25: rfexp.plugin.v1.View
+	(*BuildNetworkRequest)(nil), // 26: rfexp.plugin.v1.BuildNetworkRequest
+	(*Description)(nil),         // 27: rfexp.plugin.v1.Description
+	(*Layer)(nil),               // 28: rfexp.plugin.v1.Layer
+	(*TrainRequest)(nil),        // 29: rfexp.plugin.v1.TrainRequest
+	(*TrainResponse)(nil),       // 30: rfexp.plugin.v1.TrainResponse
+	(*EndEpochRequest)(nil),     // 31: rfexp.plugin.v1.EndEpochRequest
+	(*PredictRequest)(nil),      // 32: rfexp.plugin.v1.PredictRequest
+	(*SaveRequest)(nil),         // 33: rfexp.plugin.v1.SaveRequest
+	(*LoadRequest)(nil),         // 34: rfexp.plugin.v1.LoadRequest
+	nil,                         // 35: rfexp.plugin.v1.Identity.VersionsEntry
+	nil,                         // 36: rfexp.plugin.v1.Recording.LabelsEntry
+	nil,                         // 37: rfexp.plugin.v1.Segment.LabelsEntry
+	nil,                         // 38: rfexp.plugin.v1.Item.LabelsEntry
+	nil,                         // 39: rfexp.plugin.v1.SaveRequest.MetadataEntry
 }
 var file_plugin_proto_depIdxs = []int32{
 	2,  // 0: rfexp.plugin.v1.Batch.data:type_name -> rfexp.plugin.v1.Buffer
 	3,  // 1: rfexp.plugin.v1.Batch.shape:type_name -> rfexp.plugin.v1.Shape
 	2,  // 2: rfexp.plugin.v1.Batch.rows:type_name -> rfexp.plugin.v1.Buffer
-	9,  // 3: rfexp.plugin.v1.Collection.recordings:type_name -> rfexp.plugin.v1.Recording
-	28, // 4: rfexp.plugin.v1.Recording.labels:type_name -> rfexp.plugin.v1.Recording.LabelsEntry
-	10, // 5: rfexp.plugin.v1.Recording.segments:type_name -> rfexp.plugin.v1.Segment
-	29, // 6: rfexp.plugin.v1.Segment.labels:type_name -> rfexp.plugin.v1.Segment.LabelsEntry
-	2,  // 7: rfexp.plugin.v1.ReadRequest.spans:type_name -> rfexp.plugin.v1.Buffer
-	2,  // 8: rfexp.plugin.v1.ReadRequest.out:type_name -> rfexp.plugin.v1.Buffer
-	3,  // 9: rfexp.plugin.v1.BuildStepRequest.input:type_name -> rfexp.plugin.v1.Shape
-	4,  // 10: rfexp.plugin.v1.ApplyRequest.in:type_name -> rfexp.plugin.v1.Batch
-	2,  // 11: rfexp.plugin.v1.ApplyRequest.out:type_name -> rfexp.plugin.v1.Buffer
-	15, // 12: rfexp.plugin.v1.ClassifyRequest.items:type_name -> rfexp.plugin.v1.Item
-	30, // 13: rfexp.plugin.v1.Item.labels:type_name -> rfexp.plugin.v1.Item.LabelsEntry
-	17, // 14: rfexp.plugin.v1.Classification.head:type_name -> rfexp.plugin.v1.Head
-	18, // 15: rfexp.plugin.v1.Classification.views:type_name -> rfexp.plugin.v1.View
-	17, // 16: rfexp.plugin.v1.View.head:type_name -> rfexp.plugin.v1.Head
-	3,  // 17: rfexp.plugin.v1.BuildNetworkRequest.input:type_name -> rfexp.plugin.v1.Shape
-	17, // 18: rfexp.plugin.v1.BuildNetworkRequest.head:type_name -> rfexp.plugin.v1.Head
-	21, // 19: rfexp.plugin.v1.Description.layers:type_name -> rfexp.plugin.v1.Layer
-	3,  // 20: rfexp.plugin.v1.Layer.output:type_name -> rfexp.plugin.v1.Shape
-	4,  // 21: rfexp.plugin.v1.TrainRequest.batch:type_name -> rfexp.plugin.v1.Batch
-	2,  // 22: rfexp.plugin.v1.TrainRequest.targets:type_name -> rfexp.plugin.v1.Buffer
-	4,  // 23: rfexp.plugin.v1.PredictRequest.batch:type_name -> rfexp.plugin.v1.Batch
-	2,  // 24: rfexp.plugin.v1.PredictRequest.scores:type_name -> rfexp.plugin.v1.Buffer
-	31, // 25: rfexp.plugin.v1.SaveRequest.metadata:type_name -> rfexp.plugin.v1.SaveRequest.MetadataEntry
-	5,  // 26: rfexp.plugin.v1.Plugin.Attach:input_type -> rfexp.plugin.v1.AttachRequest
-	7,  // 27: rfexp.plugin.v1.Plugin.Open:input_type -> rfexp.plugin.v1.OpenRequest
-	11, // 28: rfexp.plugin.v1.Plugin.Read:input_type -> rfexp.plugin.v1.ReadRequest
-	12, // 29: rfexp.plugin.v1.Plugin.BuildStep:input_type -> rfexp.plugin.v1.BuildStepRequest
-	13, // 30: rfexp.plugin.v1.Plugin.Apply:input_type -> rfexp.plugin.v1.ApplyRequest
-	14, // 31: rfexp.plugin.v1.Plugin.Classify:input_type -> rfexp.plugin.v1.ClassifyRequest
-	19, // 32: rfexp.plugin.v1.Plugin.BuildNetwork:input_type -> rfexp.plugin.v1.BuildNetworkRequest
-	22, // 33: rfexp.plugin.v1.Plugin.Train:input_type -> rfexp.plugin.v1.TrainRequest
-	24, // 34: rfexp.plugin.v1.Plugin.EndEpoch:input_type -> rfexp.plugin.v1.EndEpochRequest
-	25, // 35: rfexp.plugin.v1.Plugin.Predict:input_type -> rfexp.plugin.v1.PredictRequest
-	26, // 36: rfexp.plugin.v1.Plugin.Save:input_type -> rfexp.plugin.v1.SaveRequest
-	27, // 37: rfexp.plugin.v1.Plugin.Load:input_type -> rfexp.plugin.v1.LoadRequest
-	6,  // 38: rfexp.plugin.v1.Plugin.Attach:output_type -> rfexp.plugin.v1.AttachResponse
-	8,  // 39: rfexp.plugin.v1.Plugin.Open:output_type -> rfexp.plugin.v1.Collection
-	0,  // 40: rfexp.plugin.v1.Plugin.Read:output_type -> rfexp.plugin.v1.Empty
-	3,  // 41: rfexp.plugin.v1.Plugin.BuildStep:output_type -> rfexp.plugin.v1.Shape
-	0,  // 42: rfexp.plugin.v1.Plugin.Apply:output_type -> rfexp.plugin.v1.Empty
-	16, // 43: rfexp.plugin.v1.Plugin.Classify:output_type -> rfexp.plugin.v1.Classification
-	20, // 44: rfexp.plugin.v1.Plugin.BuildNetwork:output_type -> rfexp.plugin.v1.Description
-	23, // 45: rfexp.plugin.v1.Plugin.Train:output_type -> rfexp.plugin.v1.TrainResponse
-	0,  // 46: rfexp.plugin.v1.Plugin.EndEpoch:output_type -> rfexp.plugin.v1.Empty
-	0,  // 47: rfexp.plugin.v1.Plugin.Predict:output_type -> rfexp.plugin.v1.Empty
-	0,  // 48: rfexp.plugin.v1.Plugin.Save:output_type -> rfexp.plugin.v1.Empty
-	0,  // 49: rfexp.plugin.v1.Plugin.Load:output_type -> rfexp.plugin.v1.Empty
-	38, // [38:50] is the sub-list for method output_type
-	26, // [26:38] is the sub-list for method input_type
-	26, // [26:26] is the sub-list for extension type_name
-	26, // [26:26] is the sub-list for extension extendee
-	0,  // [0:26] is the sub-list for field type_name
+	35, // 3: rfexp.plugin.v1.Identity.versions:type_name -> rfexp.plugin.v1.Identity.VersionsEntry
+	10, // 4: rfexp.plugin.v1.Collection.recordings:type_name -> rfexp.plugin.v1.Recording
+	36, // 5: rfexp.plugin.v1.Recording.labels:type_name -> rfexp.plugin.v1.Recording.LabelsEntry
+	11, // 6: rfexp.plugin.v1.Recording.segments:type_name -> rfexp.plugin.v1.Segment
+	37, // 7: rfexp.plugin.v1.Segment.labels:type_name -> rfexp.plugin.v1.Segment.LabelsEntry
+	2,  // 8: rfexp.plugin.v1.ReadRequest.spans:type_name -> rfexp.plugin.v1.Buffer
+	2,  // 9: rfexp.plugin.v1.ReadRequest.out:type_name -> rfexp.plugin.v1.Buffer
+	8,  // 10: rfexp.plugin.v1.RecordRequest.open:type_name -> rfexp.plugin.v1.OpenRequest
+	2,  // 11: rfexp.plugin.v1.ReceiveRequest.out:type_name -> rfexp.plugin.v1.Buffer
+	3,  // 12: rfexp.plugin.v1.BuildStepRequest.input:type_name -> rfexp.plugin.v1.Shape
+	4,  // 13: rfexp.plugin.v1.ApplyRequest.in:type_name -> rfexp.plugin.v1.Batch
+	2,  // 14: rfexp.plugin.v1.ApplyRequest.out:type_name -> rfexp.plugin.v1.Buffer
+	22, // 15: rfexp.plugin.v1.ClassifyRequest.items:type_name -> rfexp.plugin.v1.Item
+	38, // 16: rfexp.plugin.v1.Item.labels:type_name -> rfexp.plugin.v1.Item.LabelsEntry
+	24, // 17: rfexp.plugin.v1.Classification.head:type_name -> rfexp.plugin.v1.Head
+	25, // 18: rfexp.plugin.v1.Classification.views:type_name -> rfexp.plugin.v1.View
+	24, // 19: rfexp.plugin.v1.View.head:type_name -> rfexp.plugin.v1.Head
+	3,  // 20: rfexp.plugin.v1.BuildNetworkRequest.input:type_name -> rfexp.plugin.v1.Shape
+	24, // 21: rfexp.plugin.v1.BuildNetworkRequest.head:type_name -> rfexp.plugin.v1.Head
+	28, // 22: rfexp.plugin.v1.Description.layers:type_name -> rfexp.plugin.v1.Layer
+	3,  // 23: rfexp.plugin.v1.Layer.output:type_name -> rfexp.plugin.v1.Shape
+	4,  // 24: rfexp.plugin.v1.TrainRequest.batch:type_name -> rfexp.plugin.v1.Batch
+	2,  // 25: rfexp.plugin.v1.TrainRequest.targets:type_name -> rfexp.plugin.v1.Buffer
+	4,  // 26: rfexp.plugin.v1.PredictRequest.batch:type_name -> rfexp.plugin.v1.Batch
+	2,  // 27: rfexp.plugin.v1.PredictRequest.scores:type_name -> rfexp.plugin.v1.Buffer
+	2,  // 28: rfexp.plugin.v1.PredictRequest.embeddings:type_name -> rfexp.plugin.v1.Buffer
+	39, // 29: rfexp.plugin.v1.SaveRequest.metadata:type_name -> rfexp.plugin.v1.SaveRequest.MetadataEntry
+	5,  // 30: rfexp.plugin.v1.Plugin.Attach:input_type -> rfexp.plugin.v1.AttachRequest
+	0,  // 31: rfexp.plugin.v1.Plugin.Identify:input_type -> rfexp.plugin.v1.Empty
+	8,  // 32: rfexp.plugin.v1.Plugin.Open:input_type -> rfexp.plugin.v1.OpenRequest
+	12, // 33: rfexp.plugin.v1.Plugin.Read:input_type -> rfexp.plugin.v1.ReadRequest
+	13, // 34: rfexp.plugin.v1.Plugin.Record:input_type -> rfexp.plugin.v1.RecordRequest
+	15, // 35: rfexp.plugin.v1.Plugin.Listen:input_type -> rfexp.plugin.v1.ListenRequest
+	17, // 36: rfexp.plugin.v1.Plugin.Receive:input_type -> rfexp.plugin.v1.ReceiveRequest
+	0,  // 37: rfexp.plugin.v1.Plugin.Finish:input_type -> rfexp.plugin.v1.Empty
+	19, // 38: rfexp.plugin.v1.Plugin.BuildStep:input_type -> rfexp.plugin.v1.BuildStepRequest
+	20, // 39: rfexp.plugin.v1.Plugin.Apply:input_type -> rfexp.plugin.v1.ApplyRequest
+	21, // 40: rfexp.plugin.v1.Plugin.Classify:input_type -> rfexp.plugin.v1.ClassifyRequest
+	26, // 41: rfexp.plugin.v1.Plugin.BuildNetwork:input_type -> rfexp.plugin.v1.BuildNetworkRequest
+	29, // 42: rfexp.plugin.v1.Plugin.Train:input_type -> rfexp.plugin.v1.TrainRequest
+	31, // 43: rfexp.plugin.v1.Plugin.EndEpoch:input_type -> rfexp.plugin.v1.EndEpochRequest
+	32, // 44: rfexp.plugin.v1.Plugin.Predict:input_type -> rfexp.plugin.v1.PredictRequest
+	33, // 45: rfexp.plugin.v1.Plugin.Save:input_type -> rfexp.plugin.v1.SaveRequest
+	34, // 46: rfexp.plugin.v1.Plugin.Load:input_type -> rfexp.plugin.v1.LoadRequest
+	33, // 47: rfexp.plugin.v1.Plugin.Export:input_type -> rfexp.plugin.v1.SaveRequest
+	6,  // 48: rfexp.plugin.v1.Plugin.Attach:output_type -> rfexp.plugin.v1.AttachResponse
+	7,  // 49: rfexp.plugin.v1.Plugin.Identify:output_type -> rfexp.plugin.v1.Identity
+	9,  // 50: rfexp.plugin.v1.Plugin.Open:output_type -> rfexp.plugin.v1.Collection
+	0,  // 51: rfexp.plugin.v1.Plugin.Read:output_type -> rfexp.plugin.v1.Empty
+	14, // 52: rfexp.plugin.v1.Plugin.Record:output_type -> rfexp.plugin.v1.RecordProgress
+	16, // 53: rfexp.plugin.v1.Plugin.Listen:output_type -> rfexp.plugin.v1.Tuning
+	18, // 54: rfexp.plugin.v1.Plugin.Receive:output_type -> rfexp.plugin.v1.Block
+	0,  // 55: rfexp.plugin.v1.Plugin.Finish:output_type -> rfexp.plugin.v1.Empty
+	3,  // 56: rfexp.plugin.v1.Plugin.BuildStep:output_type -> rfexp.plugin.v1.Shape
+	0,  // 57: rfexp.plugin.v1.Plugin.Apply:output_type -> rfexp.plugin.v1.Empty
+	23, // 58: rfexp.plugin.v1.Plugin.Classify:output_type -> rfexp.plugin.v1.Classification
+	27, // 59: rfexp.plugin.v1.Plugin.BuildNetwork:output_type -> rfexp.plugin.v1.Description
+	30, // 60: rfexp.plugin.v1.Plugin.Train:output_type -> rfexp.plugin.v1.TrainResponse
+	0,  // 61: rfexp.plugin.v1.Plugin.EndEpoch:output_type -> rfexp.plugin.v1.Empty
+	0,  // 62: rfexp.plugin.v1.Plugin.Predict:output_type -> rfexp.plugin.v1.Empty
+	0,  // 63: rfexp.plugin.v1.Plugin.Save:output_type -> rfexp.plugin.v1.Empty
+	0,  // 64: rfexp.plugin.v1.Plugin.Load:output_type -> rfexp.plugin.v1.Empty
+	0,  // 65: rfexp.plugin.v1.Plugin.Export:output_type -> rfexp.plugin.v1.Empty
+	48, // [48:66] is the sub-list for method output_type
+	30, // [30:48] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }
@@ -1879,7 +2365,7 @@ func file_plugin_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_plugin_proto_rawDesc), len(file_plugin_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   32,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -1,6 +1,9 @@
 // The protocol between the runner and a plugin. Package sdk documents what each field means.
 //
-// The runner starts a plugin through go-plugin, with two more open files:
+// Run with the one argument "describe", a plugin's program prints this JSON and exits:
+//   {"protocol": 1, "plugins": [{"kind": "model", "name": "...", "summary": "...", "schema": "..."}]}
+//
+// Otherwise the runner starts it through go-plugin, with two more open files:
 //   3  a pipe that ends when the runner does; the plugin must then exit
 //   4  the shared memory, in which every Buffer lies
 
@@ -26,8 +29,13 @@ const _ = grpc.SupportPackageIsVersion9
 
 const (
 	Plugin_Attach_FullMethodName       = "/rfexp.plugin.v1.Plugin/Attach"
+	Plugin_Identify_FullMethodName     = "/rfexp.plugin.v1.Plugin/Identify"
 	Plugin_Open_FullMethodName         = "/rfexp.plugin.v1.Plugin/Open"
 	Plugin_Read_FullMethodName         = "/rfexp.plugin.v1.Plugin/Read"
+	Plugin_Record_FullMethodName       = "/rfexp.plugin.v1.Plugin/Record"
+	Plugin_Listen_FullMethodName       = "/rfexp.plugin.v1.Plugin/Listen"
+	Plugin_Receive_FullMethodName      = "/rfexp.plugin.v1.Plugin/Receive"
+	Plugin_Finish_FullMethodName       = "/rfexp.plugin.v1.Plugin/Finish"
 	Plugin_BuildStep_FullMethodName    = "/rfexp.plugin.v1.Plugin/BuildStep"
 	Plugin_Apply_FullMethodName        = "/rfexp.plugin.v1.Plugin/Apply"
 	Plugin_Classify_FullMethodName     = "/rfexp.plugin.v1.Plugin/Classify"
@@ -37,6 +45,7 @@ const (
 	Plugin_Predict_FullMethodName      = "/rfexp.plugin.v1.Plugin/Predict"
 	Plugin_Save_FullMethodName         = "/rfexp.plugin.v1.Plugin/Save"
 	Plugin_Load_FullMethodName         = "/rfexp.plugin.v1.Plugin/Load"
+	Plugin_Export_FullMethodName       = "/rfexp.plugin.v1.Plugin/Export"
 )
 
 // PluginClient is the client API for Plugin service.
@@ -47,8 +56,15 @@ const (
 type PluginClient interface {
 	// Attach comes first, and picks one of the program's plugins for the life of the process.
 	Attach(ctx context.Context, in *AttachRequest, opts ...grpc.CallOption) (*AttachResponse, error)
+	// Identify follows each Open, BuildStep, Classify and BuildNetwork that succeeds.
+	Identify(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Identity, error)
 	Open(ctx context.Context, in *OpenRequest, opts ...grpc.CallOption) (*Collection, error)
 	Read(ctx context.Context, in *ReadRequest, opts ...grpc.CallOption) (*Empty, error)
+	// Only a source with a radio serves these. Finish waits for any cancelled call, and frees the radio.
+	Record(ctx context.Context, in *RecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RecordProgress], error)
+	Listen(ctx context.Context, in *ListenRequest, opts ...grpc.CallOption) (*Tuning, error)
+	Receive(ctx context.Context, in *ReceiveRequest, opts ...grpc.CallOption) (*Block, error)
+	Finish(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error)
 	BuildStep(ctx context.Context, in *BuildStepRequest, opts ...grpc.CallOption) (*Shape, error)
 	Apply(ctx context.Context, in *ApplyRequest, opts ...grpc.CallOption) (*Empty, error)
 	Classify(ctx context.Context, in *ClassifyRequest, opts ...grpc.CallOption) (*Classification, error)
@@ -58,6 +74,7 @@ type PluginClient interface {
 	Predict(ctx context.Context, in *PredictRequest, opts ...grpc.CallOption) (*Empty, error)
 	Save(ctx context.Context, in *SaveRequest, opts ...grpc.CallOption) (*Empty, error)
 	Load(ctx context.Context, in *LoadRequest, opts ...grpc.CallOption) (*Empty, error)
+	Export(ctx context.Context, in *SaveRequest, opts ...grpc.CallOption) (*Empty, error)
 }
 
 type pluginClient struct {
@@ -78,6 +95,16 @@ func (c *pluginClient) Attach(ctx context.Context, in *AttachRequest, opts ...gr
 	return out, nil
 }
 
+func (c *pluginClient) Identify(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Identity, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Identity)
+	err := c.cc.Invoke(ctx, Plugin_Identify_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *pluginClient) Open(ctx context.Context, in *OpenRequest, opts ...grpc.CallOption) (*Collection, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Collection)
@@ -92,6 +119,55 @@ func (c *pluginClient) Read(ctx context.Context, in *ReadRequest, opts ...grpc.C
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(Empty)
 	err := c.cc.Invoke(ctx, Plugin_Read_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pluginClient) Record(ctx context.Context, in *RecordRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[RecordProgress], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &Plugin_ServiceDesc.Streams[0], Plugin_Record_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[RecordRequest, RecordProgress]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_RecordClient = grpc.ServerStreamingClient[RecordProgress]
+
+func (c *pluginClient) Listen(ctx context.Context, in *ListenRequest, opts ...grpc.CallOption) (*Tuning, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Tuning)
+	err := c.cc.Invoke(ctx, Plugin_Listen_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pluginClient) Receive(ctx context.Context, in *ReceiveRequest, opts ...grpc.CallOption) (*Block, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Block)
+	err := c.cc.Invoke(ctx, Plugin_Receive_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *pluginClient) Finish(ctx context.Context, in *Empty, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Plugin_Finish_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -188,6 +264,16 @@ func (c *pluginClient) Load(ctx context.Context, in *LoadRequest, opts ...grpc.C
 	return out, nil
 }
 
+func (c *pluginClient) Export(ctx context.Context, in *SaveRequest, opts ...grpc.CallOption) (*Empty, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(Empty)
+	err := c.cc.Invoke(ctx, Plugin_Export_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // PluginServer is the server API for Plugin service.
 // All implementations must embed UnimplementedPluginServer
 // for forward compatibility.
@@ -196,8 +282,15 @@ func (c *pluginClient) Load(ctx context.Context, in *LoadRequest, opts ...grpc.C
 type PluginServer interface {
 	// Attach comes first, and picks one of the program's plugins for the life of the process.
 	Attach(context.Context, *AttachRequest) (*AttachResponse, error)
+	// Identify follows each Open, BuildStep, Classify and BuildNetwork that succeeds.
+	Identify(context.Context, *Empty) (*Identity, error)
 	Open(context.Context, *OpenRequest) (*Collection, error)
 	Read(context.Context, *ReadRequest) (*Empty, error)
+	// Only a source with a radio serves these. Finish waits for any cancelled call, and frees the radio.
+	Record(*RecordRequest, grpc.ServerStreamingServer[RecordProgress]) error
+	Listen(context.Context, *ListenRequest) (*Tuning, error)
+	Receive(context.Context, *ReceiveRequest) (*Block, error)
+	Finish(context.Context, *Empty) (*Empty, error)
 	BuildStep(context.Context, *BuildStepRequest) (*Shape, error)
 	Apply(context.Context, *ApplyRequest) (*Empty, error)
 	Classify(context.Context, *ClassifyRequest) (*Classification, error)
@@ -207,6 +300,7 @@ type PluginServer interface {
 	Predict(context.Context, *PredictRequest) (*Empty, error)
 	Save(context.Context, *SaveRequest) (*Empty, error)
 	Load(context.Context, *LoadRequest) (*Empty, error)
+	Export(context.Context, *SaveRequest) (*Empty, error)
 	mustEmbedUnimplementedPluginServer()
 }
 
@@ -220,11 +314,26 @@ type UnimplementedPluginServer struct{}
 func (UnimplementedPluginServer) Attach(context.Context, *AttachRequest) (*AttachResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method Attach not implemented")
 }
+func (UnimplementedPluginServer) Identify(context.Context, *Empty) (*Identity, error) {
+	return nil, status.Error(codes.Unimplemented, "method Identify not implemented")
+}
 func (UnimplementedPluginServer) Open(context.Context, *OpenRequest) (*Collection, error) {
 	return nil, status.Error(codes.Unimplemented, "method Open not implemented")
 }
 func (UnimplementedPluginServer) Read(context.Context, *ReadRequest) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Read not implemented")
+}
+func (UnimplementedPluginServer) Record(*RecordRequest, grpc.ServerStreamingServer[RecordProgress]) error {
+	return status.Error(codes.Unimplemented, "method Record not implemented")
+}
+func (UnimplementedPluginServer) Listen(context.Context, *ListenRequest) (*Tuning, error) {
+	return nil, status.Error(codes.Unimplemented, "method Listen not implemented")
+}
+func (UnimplementedPluginServer) Receive(context.Context, *ReceiveRequest) (*Block, error) {
+	return nil, status.Error(codes.Unimplemented, "method Receive not implemented")
+}
+func (UnimplementedPluginServer) Finish(context.Context, *Empty) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Finish not implemented")
 }
 func (UnimplementedPluginServer) BuildStep(context.Context, *BuildStepRequest) (*Shape, error) {
 	return nil, status.Error(codes.Unimplemented, "method BuildStep not implemented")
@@ -252,6 +361,9 @@ func (UnimplementedPluginServer) Save(context.Context, *SaveRequest) (*Empty, er
 }
 func (UnimplementedPluginServer) Load(context.Context, *LoadRequest) (*Empty, error) {
 	return nil, status.Error(codes.Unimplemented, "method Load not implemented")
+}
+func (UnimplementedPluginServer) Export(context.Context, *SaveRequest) (*Empty, error) {
+	return nil, status.Error(codes.Unimplemented, "method Export not implemented")
 }
 func (UnimplementedPluginServer) mustEmbedUnimplementedPluginServer() {}
 func (UnimplementedPluginServer) testEmbeddedByValue()                {}
@@ -292,6 +404,24 @@ func _Plugin_Attach_Handler(srv interface{}, ctx context.Context, dec func(inter
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Plugin_Identify_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Identify(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Identify_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Identify(ctx, req.(*Empty))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _Plugin_Open_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(OpenRequest)
 	if err := dec(in); err != nil {
@@ -324,6 +454,71 @@ func _Plugin_Read_Handler(srv interface{}, ctx context.Context, dec func(interfa
 	}
 	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
 		return srv.(PluginServer).Read(ctx, req.(*ReadRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Plugin_Record_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(RecordRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(PluginServer).Record(m, &grpc.GenericServerStream[RecordRequest, RecordProgress]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type Plugin_RecordServer = grpc.ServerStreamingServer[RecordProgress]
+
+func _Plugin_Listen_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListenRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Listen(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Listen_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Listen(ctx, req.(*ListenRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Plugin_Receive_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ReceiveRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Receive(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Receive_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Receive(ctx, req.(*ReceiveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _Plugin_Finish_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(Empty)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Finish(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Finish_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Finish(ctx, req.(*Empty))
 	}
 	return interceptor(ctx, in, info, handler)
 }
@@ -490,6 +685,24 @@ func _Plugin_Load_Handler(srv interface{}, ctx context.Context, dec func(interfa
 	return interceptor(ctx, in, info, handler)
 }
 
+func _Plugin_Export_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SaveRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(PluginServer).Export(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: Plugin_Export_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(PluginServer).Export(ctx, req.(*SaveRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // Plugin_ServiceDesc is the grpc.ServiceDesc for Plugin service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -502,12 +715,28 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 			Handler:    _Plugin_Attach_Handler,
 		},
 		{
+			MethodName: "Identify",
+			Handler:    _Plugin_Identify_Handler,
+		},
+		{
 			MethodName: "Open",
 			Handler:    _Plugin_Open_Handler,
 		},
 		{
 			MethodName: "Read",
 			Handler:    _Plugin_Read_Handler,
+		},
+		{
+			MethodName: "Listen",
+			Handler:    _Plugin_Listen_Handler,
+		},
+		{
+			MethodName: "Receive",
+			Handler:    _Plugin_Receive_Handler,
+		},
+		{
+			MethodName: "Finish",
+			Handler:    _Plugin_Finish_Handler,
 		},
 		{
 			MethodName: "BuildStep",
@@ -545,7 +774,17 @@ var Plugin_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "Load",
 			Handler:    _Plugin_Load_Handler,
 		},
+		{
+			MethodName: "Export",
+			Handler:    _Plugin_Export_Handler,
+		},
 	},
-	Streams:  []grpc.StreamDesc{},
+	Streams: []grpc.StreamDesc{
+		{
+			StreamName:    "Record",
+			Handler:       _Plugin_Record_Handler,
+			ServerStreams: true,
+		},
+	},
 	Metadata: "plugin.proto",
 }

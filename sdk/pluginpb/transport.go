@@ -4,6 +4,7 @@ package pluginpb
 
 import (
 	"context"
+	"time"
 	"unsafe"
 
 	"github.com/hashicorp/go-plugin"
@@ -18,6 +19,9 @@ const (
 	SharedMemoryFD = 4
 )
 
+// FinishTimeout is how long a source gets to free its radio.
+const FinishTimeout = 15 * time.Second
+
 // TransportName is the key of the one entry in go-plugin's plugin set.
 const TransportName = "rf-exp"
 
@@ -26,6 +30,23 @@ var Handshake = plugin.HandshakeConfig{
 	ProtocolVersion:  1,
 	MagicCookieKey:   "RF_EXP_PLUGIN",
 	MagicCookieValue: "started-by-rf-exp",
+}
+
+// DescribeArgument asks a program to print its [Manifest] as JSON.
+const DescribeArgument = "describe"
+
+// Manifest tells what a program offers.
+type Manifest struct {
+	Protocol uint    `json:"protocol"`
+	Plugins  []Offer `json:"plugins"`
+}
+
+// Offer is one plugin of a [Manifest].
+type Offer struct {
+	Kind    string `json:"kind"`
+	Name    string `json:"name"`
+	Summary string `json:"summary"`
+	Schema  string `json:"schema"`
 }
 
 // Transport joins the service to go-plugin. The runner leaves Service nil.
