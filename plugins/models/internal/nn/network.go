@@ -75,7 +75,7 @@ func New(req sdk.ModelRequest, convention Convention, optimizer Optimizer, layer
 		n.parameters = append(n.parameters, built.parameters()...)
 		n.statistics = append(n.statistics, built.statistics()...)
 		n.description.Layers = append(n.description.Layers, summary)
-		shape = summary.Output
+		n.description.Embedding, shape = shape.Size(), summary.Output
 	}
 	if shape.Size() != n.classes {
 		return nil, fmt.Errorf("the last layer gives %v scores for %d classes", shape, n.classes)
@@ -144,11 +144,15 @@ func (n *network) Predict(ctx context.Context, req sdk.PredictRequest) error {
 		return fmt.Errorf("room for %d scores is too little for %d windows and %d classes",
 			len(req.Scores), n.pass.rows, n.classes)
 	}
-	x := req.Batch.Data[:n.pass.rows*n.input.Size()]
-	for _, l := range n.layers {
+	if wanted := n.pass.rows * n.description.Embedding; req.Embeddings != nil && len(req.Embeddings) < wanted {
+		return fmt.Errorf("room for %d values is too little for the embeddings' %d", len(req.Embeddings), wanted)
+	}
+	x, last := req.Batch.Data[:n.pass.rows*n.input.Size()], len(n.layers)-1
+	for _, l := range n.layers[:last] {
 		x = l.forward(&n.pass, x)
 	}
-	copy(req.Scores, x)
+	copy(req.Embeddings, x)
+	copy(req.Scores, n.layers[last].forward(&n.pass, x))
 	return nil
 }
 

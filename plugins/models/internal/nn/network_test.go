@@ -72,6 +72,32 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 	}
 }
 
+func TestEmbeddingsAreWhatTheLastLayerTakes(t *testing.T) {
+	n, train := oddNetwork(t)
+	rows, size := len(train.Batch.Rows), n.Describe().Embedding
+	if size != 17 {
+		t.Fatalf("the embedding has %d values, and the layer before the last gives 17", size)
+	}
+	req := sdk.PredictRequest{Batch: train.Batch, Scores: make([]float32, rows*n.classes), Embeddings: make([]float32, rows*size)}
+	if err := n.Predict(t.Context(), req); err != nil {
+		t.Fatal(err)
+	}
+	last, want := n.layers[len(n.layers)-1].(*denseLayer), make([]float64, len(req.Scores))
+	for at := range want {
+		row, class := at/n.classes, at%n.classes
+		want[at] = float64(last.bias.values[class])
+		for i, value := range part(req.Embeddings, row, size) {
+			want[at] += float64(value) * float64(last.weight.values[i*n.classes+class])
+		}
+	}
+	expectClose(t, "scores", req.Scores, want, 1)
+
+	req.Embeddings = req.Embeddings[1:]
+	if err := n.Predict(t.Context(), req); err == nil {
+		t.Error("too little room for the embeddings is not an error")
+	}
+}
+
 func TestPanicOnAnyCoreIsAnError(t *testing.T) {
 	n, req := oddNetwork(t)
 	n.layers[0].(*convBlock).convolver = &direct{geometry: geometry{taps: 99, in: 99, out: 99, length: 99}}
