@@ -2,6 +2,7 @@ package execute
 
 import (
 	"fmt"
+	"maps"
 	"path/filepath"
 	"strconv"
 	"time"
@@ -14,29 +15,28 @@ import (
 
 // bundle gathers the files of an output folder.
 type bundle struct {
-	results    results.Results
-	provenance results.Provenance
-	files      map[string]store.File
+	report.Stored
+	files map[string]store.File
 }
 
 // store writes what came of each point, and returns the tables.
 func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome) (string, error) {
 	first := p.points[0].spec
-	b := bundle{
-		results: results.Results{Format: results.Format, Searches: []results.Search{}},
-		provenance: results.Provenance{
+	b := bundle{files: map[string]store.File{}, Stored: report.Stored{
+		Results: results.Results{Format: results.Format, Searches: []results.Search{}},
+		Details: results.Details{Format: results.Format, TestSets: map[string]results.TestSet{}, Signals: map[string][]results.Signal{}},
+		Provenance: results.Provenance{
 			Format: results.Format, Started: started.UTC(), Finished: time.Now().UTC(), SpecFile: first.Document.File, Spec: first.Resolved,
 			Build: Build(), Data: map[string][]results.Recording{},
 		},
-		files: map[string]store.File{},
-	}
+	}}
 	for _, c := range p.corpora {
-		b.provenance.Data[c.digest] = c.provenance()
+		b.Provenance.Data[c.digest] = c.provenance()
 	}
 	for i, o := range outcomes {
 		runs := p.points[i].runs
 		if runs[0].place.Repeat == 0 {
-			b.results.Points = append(b.results.Points, runs[0].place.Point)
+			b.Results.Points = append(b.Results.Points, runs[0].place.Point)
 		}
 		if o.searched != nil {
 			if err := b.addSearch(o.searched, p.Name); err != nil {
@@ -45,15 +45,21 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 		}
 		for k, err := range o.failed {
 			if err != nil {
-				b.results.Failures = append(b.results.Failures, failure(runs[k].place, err))
+				b.Results.Failures = append(b.Results.Failures, failure(runs[k].place, err))
 			} else {
 				b.addRun(o.scored[k])
 			}
 		}
 	}
-	tables := report.Join(report.Results(&b.results))
+	tables := report.Join(report.Results(&b.Results))
 	b.files[store.TablesFile] = store.File{Content: []byte(tables)}
-	b.files[store.ResultsFile], b.files[store.ProvenanceFile] = store.JSONFile(b.results), store.JSONFile(b.provenance)
+	b.files[store.ResultsFile], b.files[store.ProvenanceFile] = store.JSONFile(b.Results), store.JSONFile(b.Provenance)
+	b.files[store.DetailsFile] = store.File{Content: []byte(spec.Show(b.Details) + "\n")}
+	derived, err := b.Files()
+	if err != nil {
+		p.Progress.Printf("The report is incomplete, but the results are whole: %v", err)
+	}
+	maps.Copy(b.files, store.DerivedFiles(derived))
 	moved, err := output.Write(b.files)
 	if moved != "" {
 		p.Progress.Printf("%s held other results; they are now in %s", output.Dir, moved)
@@ -65,18 +71,22 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 }
 
 func (b *bundle) addRun(o scored) {
-	folder := store.ModelFolder(len(b.results.Runs))
+	folder := store.ModelFolder(len(b.Results.Runs))
 	b.files[filepath.Join(folder, store.ModelFile)] = store.JSONFile(o.model)
 	b.files[filepath.Join(folder, store.WeightsFile)] = store.File{CopyOf: o.weights}
 	for name, file := range o.files {
 		b.files[filepath.Join(folder, name)] = file
 	}
-	b.results.Runs, b.provenance.Runs = append(b.results.Runs, o.run), append(b.provenance.Runs, o.provenance)
+	b.Results.Runs, b.Provenance.Runs = append(b.Results.Runs, o.run), append(b.Provenance.Runs, o.provenance)
+	b.Details.Runs, b.Details.TestSets[o.details.TestSet] = append(b.Details.Runs, o.details.RunDetails), o.details.set
+	if o.details.signals != nil {
+		b.Details.Signals[o.run.DataSHA256] = o.details.signals
+	}
 }
 
 func (b *bundle) addSearch(o *searched, study string) error {
-	number := len(b.results.Searches)
-	b.results.Searches, b.provenance.Searches = append(b.results.Searches, o.search), append(b.provenance.Searches, o.provenance)
+	number := len(b.Results.Searches)
+	b.Results.Searches, b.Provenance.Searches = append(b.Results.Searches, o.search), append(b.Provenance.Searches, o.provenance)
 	folder := store.SearchFolder(number)
 	b.files[filepath.Join(folder, store.TrialsFile)] = store.File{Content: []byte(report.Trials(o.search).String())}
 	if o.winner == nil {

@@ -15,6 +15,7 @@ import (
 type scored struct {
 	run        results.Run
 	provenance results.RunProvenance
+	details    runDetails
 	model      results.Model
 	weights    string // a path in the cache
 	// files holds what else the model needs, by its name in the model's folder.
@@ -54,7 +55,10 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 			return err
 		}
 		o.model.Spec, o.files = carry(s, o.provenance.Plugins)
-		return test(ctx, t, r, &o.run)
+		if err := test(ctx, t, r, &o); err != nil {
+			return err
+		}
+		return x.examine(ctx, t, r, &o)
 	})
 	return o, err
 }
@@ -84,18 +88,20 @@ func (x *session) fitRun(ctx context.Context, t *train.Trainer, r *run, s *spec.
 	return at, err
 }
 
-// test adds the scores on r's own test set, and on its further ones, to found.
-func test(ctx context.Context, t *train.Trainer, r *run, found *results.Run) (err error) {
-	if found.Test, err = t.Test(ctx, r.data.Data, r.data.corpus.digest); err != nil {
+// test adds the scores on r's own test set, and on its further ones, to o.
+func test(ctx context.Context, t *train.Trainer, r *run, o *scored) error {
+	own, err := t.Test(ctx, r.data.Data, r.data.corpus.digest)
+	if err != nil {
 		return err
 	}
+	o.run.Test, o.details.Right = own.Test, own.Right
 	for _, further := range r.tests {
 		scores, err := t.Test(ctx, further.Data, further.corpus.digest)
 		if err != nil {
 			return fmt.Errorf("testing on %s: %w", spec.Describe(further.settings), err)
 		}
-		found.Tests = append(found.Tests, results.FurtherTest{
-			Settings: further.settings, Simulated: further.Simulated(), DataSHA256: further.corpus.digest, Notes: further.Notes, Test: scores,
+		o.run.Tests = append(o.run.Tests, results.FurtherTest{
+			Settings: further.settings, Simulated: further.Simulated(), DataSHA256: further.corpus.digest, Notes: further.Notes, Test: scores.Test,
 		})
 	}
 	return nil

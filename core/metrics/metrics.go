@@ -42,11 +42,14 @@ func NewTally(classes []string) *Tally {
 	return t
 }
 
-// Add counts one window, given a finite logit for each class. A tie goes to the first class.
-func (t *Tally) Add(logits []float32, target int32) {
-	t.confusion[target][slices.Index(logits, slices.Max(logits))]++
+// Add counts one window, given a finite logit for each class, and reports whether its answer is right.
+// A tie goes to the first class.
+func (t *Tally) Add(logits []float32, target int32) bool {
+	answer := slices.Index(logits, slices.Max(logits))
+	t.confusion[target][answer]++
 	t.lossSum += LogSumExp(logits) - float64(logits[target])
 	t.windows++
+	return answer == int(target)
 }
 
 // LogSumExp is what a logit exceeds the log of its class's probability by.

@@ -15,6 +15,8 @@ const simulatedMark = "SIMULATED data"
 
 // Table is a captioned grid of text.
 type Table struct {
+	// Name is that of its files, without their endings.
+	Name    string
 	Caption string
 	Header  []string
 	Rows    [][]string

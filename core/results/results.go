@@ -63,6 +63,7 @@ type Run struct {
 	Split      string   `json:"split"`
 	Windows    Windows  `json:"windows"`
 	Notes      []string `json:"notes,omitempty"`
+	Audit      Audit    `json:"audit"`
 	Epochs     []Epoch  `json:"epochs"`
 	// KeptEpoch, counted from 1, is the epoch whose weights were scored.
 	KeptEpoch int  `json:"kept_epoch"`
@@ -96,7 +97,28 @@ type Validation struct {
 // Test holds the scores on a test set.
 type Test struct {
 	metrics.Scores
-	Views []View `json:"views,omitempty"`
+	Interval Interval `json:"interval"`
+	Views    []View   `json:"views,omitempty"`
+	// ByLabel has an entry for each value of each label that divides the test set into a few parts.
+	ByLabel []Subset `json:"by_label,omitempty"`
+}
+
+// Interval tells how far an accuracy could move with other recordings of the same kind.
+type Interval struct {
+	// Unit names what was resampled, such as "recording", and Units counts them.
+	Unit  string `json:"unit"`
+	Units int    `json:"units"`
+	// Bounds is nil if the units are too few.
+	Bounds *metrics.Bounds `json:"bounds"`
+}
+
+// Subset holds the score on the test windows that have one value of a label.
+type Subset struct {
+	Label    string   `json:"label"`
+	Value    string   `json:"value"`
+	Windows  int      `json:"windows"`
+	Accuracy float64  `json:"accuracy"`
+	Interval Interval `json:"interval"`
 }
 
 // FurtherTest holds the scores on a data set other than the one trained on.

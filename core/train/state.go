@@ -13,7 +13,9 @@ type State struct {
 	// Dropped says that the network's files were deleted. To go on, training must start again.
 	Dropped bool
 	// Tests holds the scores of the finished network, by the key of each test set.
-	Tests map[string]results.Test
+	Tests map[string]Scored
+	// Mapped is empty until a map is first asked for.
+	Mapped Mapped
 
 	TrainSeconds float64
 	EpochSeconds []float64

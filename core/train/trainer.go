@@ -88,7 +88,7 @@ func (t *Trainer) Fit(ctx context.Context, budget int, watch Watcher) (Standing,
 
 func (t *Trainer) runEpoch(ctx context.Context, samples *dataset.Samples, watch Watcher) error {
 	started, epoch := time.Now(), len(t.State.Epochs)
-	pass := t.pass(t.data, samples, dataset.Train)
+	pass := passOver(t.data, samples, dataset.Train, t.spec.TrainSeed())
 	if pass.Epoch = epoch; t.spec.Train.Shuffle {
 		pass.Windows = t.data.Shuffled(t.spec.TrainSeed(), epoch)
 	}
@@ -100,7 +100,7 @@ func (t *Trainer) runEpoch(ctx context.Context, samples *dataset.Samples, watch 
 
 	record, end := results.Epoch{TrainLoss: loss}, sdk.EpochRequest{Epoch: epoch, ValidationLoss: math.NaN()}
 	if t.data.Count(dataset.Validation) > 0 {
-		tally, err := t.Pipeline.tally(ctx, t.pass(t.data, samples, dataset.Validation))
+		tally, _, err := t.Pipeline.tally(ctx, passOver(t.data, samples, dataset.Validation, t.spec.TrainSeed()))
 		if err != nil {
 			return err
 		}
@@ -162,36 +162,4 @@ func (t *Trainer) Revive() {
 	if t.State.Dropped && !t.State.Diverged {
 		t.State = State{}
 	}
-}
-
-func (t *Trainer) pass(data *dataset.Data, samples *dataset.Samples, part dataset.Part) Pass {
-	return Pass{Data: data, Samples: samples, Windows: data.Windows(part), Phase: part.Phase(), Seed: t.spec.TrainSeed()}
-}
-
-// Test scores the finished network on a data set's test windows, which key identifies.
-func (t *Trainer) Test(ctx context.Context, data *dataset.Data, key string) (results.Test, error) {
-	if test, ok := t.State.Tests[key]; ok {
-		return test, nil
-	}
-	if err := t.load(ctx, t.Standing().Kept); err != nil {
-		return results.Test{}, err
-	}
-	samples, err := data.Open(ctx, t.Pipeline.host)
-	if err != nil {
-		return results.Test{}, err
-	}
-	defer samples.Close()
-	tally, err := t.Pipeline.tally(ctx, t.pass(data, samples, dataset.Test))
-	if err != nil {
-		return results.Test{}, err
-	}
-	test := results.Test{Scores: tally.Scores()}
-	for _, view := range data.Views {
-		test.Views = append(test.Views, results.View{Name: view.Name, Scores: tally.View(view)})
-	}
-	if t.State.Tests == nil {
-		t.State.Tests = map[string]results.Test{}
-	}
-	t.State.Tests[key] = test
-	return test, t.commit()
 }
