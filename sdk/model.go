@@ -50,6 +50,9 @@ type Exporter interface {
 	Export(ctx context.Context, req SaveRequest) error
 }
 
+// KernelVariable is the environment variable in which a user, or a cluster's job, asks for a kernel path.
+const KernelVariable = "RF_EXP_KERNEL"
+
 // Description tells users what was built.
 type Description struct {
 	Layers []Layer

@@ -7,19 +7,22 @@
 package kernel
 
 //go:generate go run -C gen . -out ../kernel_amd64.s -stubs ../kernel_amd64.go -pkg kernel
+//go:generate go run -C gen . -arch arm64 -out ../kernel_arm64.s -stubs ../kernel_arm64.go -pkg kernel
 
 import (
 	"fmt"
 	"os"
 	"strings"
+
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // PathVariable is the environment variable that picks a [Set] by name.
-const PathVariable = "RF_EXP_KERNEL"
+const PathVariable = sdk.KernelVariable
 
 // Set is the kernels of one instruction set. Sets differ in rounding only.
 type Set struct {
-	// Name is "avx512", "avx2" or "go".
+	// Name is "avx512", "avx2", "neon" or "go".
 	Name string
 
 	lanes  int     // float32 values in a vector; 0 if there is no assembly

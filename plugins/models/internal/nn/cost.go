@@ -3,7 +3,8 @@ package nn
 import "runtime"
 
 // multiplyAddsPerSecond is about what one core of a recent server reaches in these networks, by kernel path.
-var multiplyAddsPerSecond = map[string]float64{"avx512": 80e9, "avx2": 45e9, "go": 2e9}
+// NEON's figure is a guess from its vector width.
+var multiplyAddsPerSecond = map[string]float64{"avx512": 80e9, "avx2": 45e9, "neon": 15e9, "go": 2e9}
 
 // secondsPerWindow guesses the time to train on one window, in batches of the given size.
 func (n *network) secondsPerWindow(batch int) float64 {

@@ -15,6 +15,7 @@ type isa struct {
 	name      string
 	lanes     int // float32 values in a vector
 	registers int
+	scratch   int // the last registers, which kernels may not take
 	used      int // vector registers that the current function has taken
 }
 
@@ -43,13 +44,10 @@ func (s *isa) finish() {
 
 // vector takes the next vector register. avo's own allocator could give AVX2 one of the upper sixteen.
 func (s *isa) vector() reg.Register {
-	if s.used == s.registers {
+	if s.used == s.registers-s.scratch {
 		panic(fmt.Sprintf("%s has only %d vector registers", s.name, s.registers))
 	}
-	size := reg.S256
-	if s.wide() {
-		size = reg.S512
-	}
+	size := map[int]reg.Spec{4: reg.S128, 8: reg.S256, 16: reg.S512}[s.lanes]
 	s.used++
 	return reg.Vector.Lookup(reg.Index(s.used-1), size)
 }

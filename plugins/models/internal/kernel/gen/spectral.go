@@ -75,7 +75,7 @@ func (s *isa) fourier(name string, p *linear) {
 // write may overwrite its vector.
 func (s *isa) transform(p *linear, read, write func(index int, v reg.Register), pointers ...reg.Register) {
 	out := s.vector()
-	a := newAllocator(p, s.vectors(s.registers-1), s.bytes(), read)
+	a := newAllocator(p, s.vectors(s.registers-s.scratch-1), s.bytes(), read)
 	s.eachVector(func(reg.Register) {
 		for i, step := range p.steps {
 			x, y, sum := a.operands(i)
