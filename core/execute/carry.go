@@ -36,6 +36,9 @@ func carry(s *spec.Spec, plugins []results.Plugin) (spec.Tree, map[string]store.
 		i++
 	}
 	root := commonFolder(slices.Concat(named, files))
+	if slices.Contains(files, filepath.Join(root, "__init__.py")) {
+		root = filepath.Dir(root) // A Python package is imported by its folder's name.
+	}
 	inFolder := func(file string) string { return filepath.Join(carriedFolder, strings.TrimPrefix(file, root)) }
 	copies := map[string]store.File{}
 	for _, file := range files {

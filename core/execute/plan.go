@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/core/slurm"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
@@ -41,6 +42,8 @@ type Options struct {
 	Jobs int
 	// Granted lists permissions, such as "transmit".
 	Granted []string
+	// Slurm, if set, sends the training to a cluster.
+	Slurm *slurm.Settings
 }
 
 // point is one point and repeat of a sweep: its search if it has one, its main run, and its controls.
@@ -82,7 +85,7 @@ func (r *Runner) Plan(ctx context.Context, document *spec.Document, options Opti
 	if controls, _ := first.Controls(); len(points) == 1 && first.Search == nil && len(controls) == 0 {
 		jobs = 1
 	}
-	if jobs > 1 {
+	if jobs > 1 && options.Slurm == nil {
 		r.Host.Threads = max(1, runtime.GOMAXPROCS(0)/jobs)
 	}
 	p := &Plan{Runner: r, Options: options, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}

@@ -3,6 +3,7 @@ package execute
 import (
 	"context"
 	"maps"
+	"os"
 	"slices"
 
 	"rf-exp.example/rf-exp.git/core/progress"
@@ -18,6 +19,11 @@ const recordingsFolder = "recordings"
 func (r *Runner) Prepare(ctx context.Context, document *spec.Document, options Options) (*Plan, error) {
 	if err := r.Checker.Permit(document, options.Granted); err != nil {
 		return nil, err
+	}
+	if options.Slurm != nil {
+		if err := os.Setenv(planOnlyVariable, "1"); err != nil {
+			return nil, err
+		}
 	}
 	p, err := r.Plan(ctx, document, options)
 	if err != nil {

@@ -62,12 +62,16 @@ func (x *session) runSearch(ctx context.Context, plan *searchPlan, place results
 func (s *searcher) Evaluate(ctx context.Context, number, from, to int) (loss float64, err error) {
 	trial, d := &s.trials[number], &s.draws[number]
 	if from == 0 {
-		if *d, err = s.draw(ctx, s.plan, number); err != nil {
+		err := s.seated(ctx, func() (err error) {
+			*d, err = s.draw(ctx, s.plan, number)
+			return err
+		})
+		if err != nil {
 			return 0, err
 		}
 		*trial = results.Trial{Trial: number, Values: s.plan.space.Values(d.spec), Parameters: d.outline.Parameters(), Redraws: d.redraws}
 	}
-	err = s.withTrainer(ctx, d.spec, s.plan.data, func(t *train.Trainer) error {
+	evaluate := func(t *train.Trainer) error {
 		d.checkpoint = t.Key()
 		fresh := false
 		at, err := s.fit(ctx, t, to, s.plan.data.trainingWindows(to-from), func(epoch int, _ results.Epoch, _ float64) {
@@ -87,7 +91,8 @@ func (s *searcher) Evaluate(ctx context.Context, number, from, to int) (loss flo
 			s.Progress.Printf("%s: trial %d, epoch %d/%d, %s, %s", s.name, number, at.Epochs, to, summary, s.task.Left())
 		}
 		return nil
-	})
+	}
+	err = s.anywhere(ctx, d.spec, to, nil, func() error { return s.withTrainer(ctx, d.spec, s.plan.data, evaluate) })
 	return loss, err
 }
 

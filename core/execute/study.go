@@ -32,11 +32,9 @@ func (p *Plan) Run(ctx context.Context) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	x := &session{Plan: p, seats: make(chan struct{}, p.jobs), task: p.Progress.Start("training", p.trainingWindows())}
-	outcomes := make([]outcome, len(p.points))
-	x.each(len(p.points), func(i int) { outcomes[i] = x.runPoint(ctx, p.points[i]) })
-	if x.task.End(); ctx.Err() != nil {
-		return "", context.Cause(ctx)
+	outcomes, err := p.runPoints(ctx)
+	if err != nil {
+		return "", err
 	}
 
 	var failures []error
@@ -53,6 +51,25 @@ func (p *Plan) Run(ctx context.Context) (string, error) {
 	}
 	tables, err := p.store(output, started, outcomes)
 	return tables, errors.Join(append(failures, err)...)
+}
+
+// runPoints does the study's training and testing, here or on a cluster.
+func (p *Plan) runPoints(ctx context.Context) (outcomes []outcome, err error) {
+	seats := p.jobs
+	if p.Slurm != nil {
+		seats = 1 // A login node is shared, and here only builds pipelines.
+	}
+	x := p.newSession(seats)
+	defer x.task.End()
+	if p.Slurm != nil {
+		if err := x.joinCluster(ctx); err != nil {
+			return nil, err
+		}
+		defer func() { err = errors.Join(err, x.remote.Close()) }()
+	}
+	outcomes = make([]outcome, len(p.points))
+	x.each(len(p.points), func(i int) { outcomes[i] = x.runPoint(ctx, p.points[i]) })
+	return outcomes, context.Cause(ctx)
 }
 
 // each calls work for 0 to n-1, in order, with up to one call for each job at once.
@@ -86,7 +103,10 @@ func (x *session) runPoint(ctx context.Context, at *point) outcome {
 			s, o.failed[i] = x.Checker.CheckWith(o.searched.winner.Document, r.changes...)
 		}
 		if o.failed[i] == nil {
-			o.scored[i], o.failed[i] = x.runOne(ctx, r, s)
+			o.failed[i] = x.anywhere(ctx, s, 0, r, func() (err error) {
+				o.scored[i], err = x.runOne(ctx, r, s)
+				return err
+			})
 		}
 	})
 	return o

@@ -11,6 +11,7 @@ import (
 type Network struct {
 	*process
 	sdk.Description
+	standsIn bool
 }
 
 // BuildNetwork starts a model and builds its network, with the configuration of use.
@@ -37,6 +38,9 @@ func (h *Host) BuildNetwork(ctx context.Context, use Use, req sdk.ModelRequest) 
 
 // Train takes one optimiser step, and returns the batch's mean loss.
 func (n *Network) Train(ctx context.Context, batch Batch, targets Buffer[int32]) (float64, error) {
+	if n.standsIn {
+		return 0, ErrElsewhere
+	}
 	reply, err := n.rpc.Train(ctx, &pb.TrainRequest{Batch: batch.wire(), Targets: targets.wire()})
 	return reply.GetLoss(), err
 }
@@ -49,13 +53,19 @@ func (n *Network) EndEpoch(ctx context.Context, req sdk.EpochRequest) error {
 
 // Predict fills scores with a logit for each window and class.
 func (n *Network) Predict(ctx context.Context, batch Batch, scores Buffer[float32]) error {
-	_, err := n.rpc.Predict(ctx, &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire()})
-	return err
+	return n.Embed(ctx, batch, scores, Buffer[float32]{})
 }
 
 // Embed is Predict, and also fills embeddings with Description.Embedding values for each window.
 func (n *Network) Embed(ctx context.Context, batch Batch, scores, embeddings Buffer[float32]) error {
-	_, err := n.rpc.Predict(ctx, &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire(), Embeddings: embeddings.wire()})
+	if n.standsIn {
+		return ErrElsewhere
+	}
+	req := &pb.PredictRequest{Batch: batch.wire(), Scores: scores.wire()}
+	if len(embeddings.Values) > 0 {
+		req.Embeddings = embeddings.wire()
+	}
+	_, err := n.rpc.Predict(ctx, req)
 	return err
 }
 
@@ -73,6 +83,9 @@ func (n *Network) Save(ctx context.Context, path string, metadata map[string]str
 
 // Load restores the network from a file that Save wrote.
 func (n *Network) Load(ctx context.Context, path string) error {
+	if n.standsIn {
+		return ErrElsewhere
+	}
 	_, err := n.rpc.Load(ctx, &pb.LoadRequest{Path: path})
 	return err
 }

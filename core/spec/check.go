@@ -64,12 +64,11 @@ func (c *Checker) CheckSource(d *Document) (*Spec, error) {
 
 // CheckTrained checks the part of a stored model's spec that using the model needs.
 func (c *Checker) CheckTrained(file string, stored Tree) (*Spec, error) {
-	// Going through CUE gives the numbers the types that a tree has.
-	tree, err := toTree(cuecontext.New().CompileString(Show(without(stored, "source", "task"))), nil, func(Path, cue.Value) {})
+	d, err := FromTree(file, without(stored, "source", "task"))
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file, err)
+		return nil, err
 	}
-	return c.check(&Document{File: file, tree: tree.(Tree)}, Tree{"source": Tree{"use": ""}, "task": Tree{"use": ""}})
+	return c.check(d, Tree{"source": Tree{"use": ""}, "task": Tree{"use": ""}})
 }
 
 // check puts standIns in place of fields that the document lacks.

@@ -1,9 +1,13 @@
 package spec
 
 import (
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"cuelang.org/go/cue"
+	"cuelang.org/go/cue/cuecontext"
 )
 
 // Document is a spec as the user gave it, not yet checked. It is never changed in place.
@@ -23,6 +27,17 @@ type origin struct {
 	folder string
 	// typed marks a --set.
 	typed bool
+}
+
+// FromTree returns the document of a spec that was stored as JSON. Its relative paths start at file's folder.
+func FromTree(file string, stored Tree) (*Document, error) {
+	// Going through CUE gives the numbers the types that a tree has.
+	tree, err := toTree(cuecontext.New().CompileString(Show(stored)), nil, func(Path, cue.Value) {})
+	fields, ok := tree.(Tree)
+	if err != nil || !ok {
+		return nil, errors.Join(fmt.Errorf("%s holds no spec; run the study again", file), err)
+	}
+	return &Document{File: file, tree: fields}, nil
 }
 
 func (d *Document) originOf(path Path) origin {

@@ -18,6 +18,9 @@ type PathField struct {
 	standIn string
 }
 
+// OneRun gives the part of the resolved spec that describes one run.
+func (s *Spec) OneRun() Tree { return without(s.Resolved, studyFields...) }
+
 // WithPaths gives the part of the spec that describes one run, with each path as change gives it.
 func (s *Spec) WithPaths(change func(PathField) string) Tree {
 	return without(s.withPaths(change), studyFields...)

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
 	"golang.org/x/sys/unix"
 )
 
@@ -15,11 +16,16 @@ import (
 type Cache struct {
 	dir      string
 	programs sync.Map // SHA-256 by path
+	// use is shared by every process that has the cache open, until it ends.
+	use *flock.Flock
 }
+
+// CacheVariable is the environment variable that moves the cache.
+const CacheVariable = "RF_EXP_CACHE"
 
 // OpenCache returns the cache at RF_EXP_CACHE, or else in the user's cache folder.
 func OpenCache() (*Cache, error) {
-	dir := os.Getenv("RF_EXP_CACHE")
+	dir := os.Getenv(CacheVariable)
 	if dir == "" {
 		user, err := os.UserCacheDir()
 		if err != nil {
@@ -34,8 +40,13 @@ func OpenCache() (*Cache, error) {
 	if err != nil {
 		return nil, fmt.Errorf("making the cache: %w; set RF_EXP_CACHE to a folder that you can write to", err)
 	}
-	return &Cache{dir: dir}, nil
+	c := &Cache{dir: dir, use: flock.New(filepath.Join(dir, lockFile))}
+	_ = c.use.RLock() // Where a file system has no locks, opening a checkpoint says so.
+	return c, nil
 }
+
+// Dir is the cache's absolute path.
+func (c *Cache) Dir() string { return c.dir }
 
 // settled is how old a file's last change must be for a later one to get another time stamp.
 const settled = 2 * time.Second
@@ -55,7 +66,7 @@ func (c *Cache) HashFile(ctx context.Context, path string) (string, error) {
 
 // Remember returns the hash that compute gave for a key before, or else computes and stores it.
 func (c *Cache) Remember(key string, compute func() (string, error)) (string, error) {
-	memo := filepath.Join(c.dir, "hashes", key)
+	memo := filepath.Join(c.dir, hashesFolder, key)
 	// The second line is a hash of the first, so that a damaged memo is never trusted.
 	var hash, check string
 	if text, err := os.ReadFile(memo); err == nil {

@@ -34,10 +34,11 @@ type index struct {
 
 // OpenCheckpoint opens the entry for a key. If another run has it, it calls onWait and waits.
 func (c *Cache) OpenCheckpoint(ctx context.Context, key string, onWait func()) (*Checkpoint, error) {
-	dir := filepath.Join(c.dir, "runs", key)
+	dir := filepath.Join(c.dir, runsFolder, key)
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return nil, err
 	}
+	_ = os.Chtimes(dir, time.Time{}, time.Now()) // It only tells `cache` that the entry is in use.
 	lock := flock.New(filepath.Join(dir, lockFile))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
