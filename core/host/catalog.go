@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -50,13 +51,16 @@ func NewCatalog(ctx context.Context, builtIn []Entry, folders ...string) *Catalo
 	var described sync.Map
 	return &Catalog{
 		builtIn:  builtIn,
-		programs: sync.OnceValue(func() []string { return programsIn(folders) }),
+		programs: sync.OnceValue(func() []string { return programsIn(folders...) }),
 		describe: func(program string) ([]Entry, error) {
 			once, _ := described.LoadOrStore(program, sync.OnceValues(func() ([]Entry, error) { return Describe(ctx, program) }))
 			return once.(func() ([]Entry, error))()
 		},
 	}
 }
+
+// BuiltIn lists the plugins that come with the runner.
+func (c *Catalog) BuiltIn() []Entry { return slices.Clone(c.builtIn) }
 
 // Folders lists where programs are looked for: RF_EXP_PLUGIN_PATH, the user's folder, then PATH.
 func Folders() []string {
@@ -68,7 +72,8 @@ func Folders() []string {
 	return append(folders, slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(folder string) bool { return !filepath.IsAbs(folder) })...)
 }
 
-func programsIn(folders []string) []string {
+// programsIn lists the files in folders that are named as plugin programs, each once.
+func programsIn(folders ...string) []string {
 	var programs, targets []string
 	for _, folder := range folders {
 		files, _ := os.ReadDir(folder) // Most of these folders need not exist.
@@ -78,18 +83,25 @@ func programsIn(folders []string) []string {
 			}
 			program, _ := filepath.Abs(filepath.Join(folder, file.Name()))
 			target, _ := filepath.EvalSymlinks(program)
-			if _, err := exec.LookPath(program); err == nil && !slices.Contains(targets, target) {
-				programs, targets = append(programs, program), append(targets, target)
+			// One that lacks only its executable bit is listed, so that the user hears why it does not work.
+			_, notExecutable := exec.LookPath(program)
+			if (notExecutable == nil || filepath.Ext(program) == "") && !isFolder(program) && !slices.Contains(targets, cmp.Or(target, program)) {
+				programs, targets = append(programs, program), append(targets, cmp.Or(target, program))
 			}
 		}
 	}
 	return programs
 }
 
-// Find looks a plugin up by its name, or by the absolute path of its program.
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+// Find looks a plugin up by its name, or by a path as [Catalog.At] takes it.
 func (c *Catalog) Find(kind sdk.Kind, name string) (Entry, error) {
 	if filepath.IsAbs(name) {
-		return c.findIn(kind, name)
+		return c.findAt(kind, name)
 	}
 	named := func(e Entry) bool { return e.Kind == kind && e.Name == name }
 	namesakes := slices.DeleteFunc(slices.Clone(c.programs()), func(program string) bool { return filepath.Base(program) != ProgramPrefix+name })
@@ -123,16 +135,39 @@ func (c *Catalog) Find(kind sdk.Kind, name string) (Entry, error) {
 	return Entry{}, errors.Join(fmt.Errorf("there is no %s named %q; %s", kind, name, words.Suggest(name, names)), faults)
 }
 
-func (c *Catalog) findIn(kind sdk.Kind, program string) (Entry, error) {
-	entries, err := c.describe(program)
+func (c *Catalog) findAt(kind sdk.Kind, path string) (Entry, error) {
+	offered, err := c.At(path)
 	if err != nil {
 		return Entry{}, err
 	}
-	entries = slices.DeleteFunc(slices.Clone(entries), func(e Entry) bool { return e.Kind != kind })
-	if len(entries) != 1 {
-		return Entry{}, fmt.Errorf("%s offers %d plugins of the kind %q, and a path must name one; check its kind, or put its folder on RF_EXP_PLUGIN_PATH and use a name", program, len(entries), kind)
+	entries := slices.DeleteFunc(slices.Clone(offered), func(e Entry) bool { return e.Kind != kind })
+	switch len(entries) {
+	case 0:
+		return Entry{}, fmt.Errorf("%s offers the %s, and no %s; name it in the place of its kind", path, offered[0], kind)
+	case 1:
+		return entries[0], nil
 	}
-	return entries[0], nil
+	return Entry{}, fmt.Errorf("%s offers both the %s and the %s; put its folder on RF_EXP_PLUGIN_PATH, and use a name", path, entries[0], entries[1])
+}
+
+// At lists the plugins of the program at an absolute path, or of the programs in the folder there.
+// It gives one or more.
+func (c *Catalog) At(path string) ([]Entry, error) {
+	programs := []string{path}
+	if isFolder(path) {
+		if programs = programsIn(path); len(programs) == 0 {
+			return nil, fmt.Errorf("the folder %s holds no program named %s*; build the plugin first, as with `go build`", path, ProgramPrefix)
+		}
+	}
+	var offered []Entry
+	for _, program := range programs {
+		entries, err := c.describe(program)
+		if err != nil {
+			return nil, err
+		}
+		offered = append(offered, entries...)
+	}
+	return offered, nil
 }
 
 // All lists every plugin that a name finds. The error tells of programs that are faulty or hidden.
@@ -154,7 +189,11 @@ func (c *Catalog) All() ([]Entry, error) {
 	all := slices.Clone(c.builtIn)
 	for _, entry := range append(namesakes, slices.DeleteFunc(offered, func(e Entry) bool { return !stranger(e) })...) {
 		if i := slices.IndexFunc(all, func(e Entry) bool { return e.Kind == entry.Kind && e.Name == entry.Name }); i >= 0 {
-			faults = append(faults, fmt.Errorf("the %s of %s is hidden by that of %s; rename it, or give its path as `use`", entry, entry.Program, all[i].Program))
+			winner := "that of " + all[i].Program
+			if i < len(c.builtIn) {
+				winner = "the built-in"
+			}
+			faults = append(faults, fmt.Errorf("the %s of %s is hidden by %s; rename it, or give its path as `use`", entry, entry.Program, winner))
 		} else {
 			all = append(all, entry)
 		}

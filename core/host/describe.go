@@ -2,13 +2,15 @@ package host
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
+	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -17,8 +19,7 @@ import (
 	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
 )
 
-// mostManifestBytes bounds what is read from a program that may not be a plugin at all.
-const mostManifestBytes = 4 << 20
+var manifestLine = regexp.MustCompile(`\{\s*"protocol".*\n?`)
 
 // Describe runs a program to ask which plugins it offers.
 func Describe(ctx context.Context, program string) ([]Entry, error) {
@@ -27,14 +28,14 @@ func Describe(ctx context.Context, program string) ([]Entry, error) {
 		return nil, err
 	}
 	var manifest pb.Manifest
-	if json.Unmarshal(text, &manifest) != nil || manifest.Protocol == 0 {
-		if bytes.Contains(text, []byte(`"protocol"`)) {
-			return nil, fmt.Errorf("%s prints on standard output, which belongs to the protocol; print to standard error. It began with %.80q", program, text)
-		}
-		return nil, fmt.Errorf("%s is not an rf-exp plugin: asked to `%s`, it printed %.80q; its main must call the SDK's Serve", program, pb.DescribeArgument, text)
-	}
-	if ours := pb.Handshake.ProtocolVersion; manifest.Protocol != ours {
+	err = json.Unmarshal(text, &manifest) // Of another protocol's manifest, only the version need fit.
+	switch ours := pb.Handshake.ProtocolVersion; {
+	case manifest.Protocol != 0 && manifest.Protocol != ours:
 		return nil, fmt.Errorf("%s speaks plugin protocol %d, and this rf-exp speaks %d; build it with the SDK of this rf-exp, or change rf-exp", program, manifest.Protocol, ours)
+	case !json.Valid(text) && bytes.Contains(text, []byte(`"protocol"`)):
+		return nil, fmt.Errorf("%s prints on standard output, which belongs to the protocol; print to standard error. It printed %.80q", program, manifestLine.ReplaceAll(text, nil))
+	case err != nil || manifest.Protocol == 0 || len(manifest.Plugins) == 0:
+		return nil, fmt.Errorf("%s is not an rf-exp plugin: asked to `%s`, it printed %.80q; its main must give a plugin to the SDK's Serve", program, pb.DescribeArgument, text)
 	}
 	var entries []Entry
 	for _, offer := range manifest.Plugins {
@@ -50,31 +51,38 @@ func Describe(ctx context.Context, program string) ([]Entry, error) {
 func askManifest(ctx context.Context, program string) ([]byte, error) {
 	limited, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
+	var stdout firstOutput
 	var stderr lastOutput
 	command := exec.CommandContext(limited, program, pb.DescribeArgument)
-	command.Stderr, command.SysProcAttr, command.WaitDelay = &stderr, &syscall.SysProcAttr{Setpgid: true}, stopTimeout
+	command.Stdout, command.Stderr, command.SysProcAttr, command.WaitDelay = &stdout, &stderr, ownGroup(), stopTimeout
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	stdout, err := command.StdoutPipe()
-	if err == nil {
-		err = command.Start()
-	}
-	if cause, ok := errors.AsType[*fs.PathError](err); ok {
-		err = cause.Err
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s cannot be run: %w; give the path of a built plugin program, or of an executable script whose first line names its interpreter", program, err)
+	if err := command.Start(); err != nil {
+		return nil, cmp.Or(context.Cause(ctx), cannotRun(program, err))
 	}
 	defer command.Cancel() //nolint:errcheck // Usually no process is left in the group.
-	defer context.AfterFunc(limited, func() { _ = stdout.Close() })()
-	text, _ := io.ReadAll(io.LimitReader(stdout, mostManifestBytes)) // What went wrong shows in the program's end.
-	_ = stdout.Close()
-	switch err := command.Wait(); {
+	_ = command.Wait()     // The program's status counts, and not a child that holds its output.
+	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
 	case limited.Err() != nil:
 		return nil, fmt.Errorf("%s hangs at its start: it did not describe itself within %s; do slow work in Build or Open%s", program, startTimeout, &stderr)
-	case err != nil && len(text) < mostManifestBytes:
-		return nil, fmt.Errorf("%s is not an rf-exp plugin, or cannot start: asked to `%s`, it ended with %w%s", program, pb.DescribeArgument, err, &stderr)
+	case !command.ProcessState.Success() && len(stdout) < mostManifestBytes:
+		return nil, fmt.Errorf("%s is not an rf-exp plugin, or cannot start: asked to `%s`, it ended with %s%s", program, pb.DescribeArgument, command.ProcessState, &stderr)
 	}
-	return text, nil
+	return stdout, nil
+}
+
+// cannotRun gives the cause, and the way out, when the system refuses to start a program.
+func cannotRun(program string, err error) error {
+	if cause, ok := errors.AsType[*fs.PathError](err); ok {
+		err = cause.Err
+	}
+	_, absent := os.Stat(program)
+	switch {
+	case absent != nil:
+		return fmt.Errorf("%s cannot be run: %w; check the path, or build the plugin first", program, err)
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("%s cannot be run: the interpreter that it names is missing; check its first line, which must not end in CRLF", program)
+	}
+	return fmt.Errorf("%s cannot be run: %w; give a built plugin program, or a script whose first line names its interpreter, and make it executable with chmod +x", program, err)
 }

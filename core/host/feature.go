@@ -48,6 +48,8 @@ func (h *Host) BuildStep(ctx context.Context, use Use, input sdk.Shape) (*Step, 
 func (s *Step) Apply(ctx context.Context, in Batch, out Buffer[float32]) (Batch, error) {
 	mapped := in
 	mapped.Shape, mapped.Data = s.Output, out.First(len(in.Rows.Values)*s.Output.Size())
-	_, err := s.rpc.Apply(ctx, &pb.ApplyRequest{In: in.wire(), Out: mapped.Data.wire()})
-	return mapped, err
+	return mapped, s.fill(mapped.Data.Values, s.Output.Size(), "windows", func() error {
+		_, err := s.rpc.Apply(ctx, &pb.ApplyRequest{In: in.wire(), Out: mapped.Data.wire()})
+		return err
+	})
 }

@@ -9,15 +9,16 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
+	"rf-exp.example/rf-exp.git/internal/faulty"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // TestMain lets the test binary play a plugin, and a runner that is about to be killed.
 func TestMain(m *testing.M) {
+	faulty.ServeIfAsked()
 	switch os.Args[len(os.Args)-1] {
 	case "as-plugin":
 		sdk.Serve(sdk.Plugin{Name: "scripted", Feature: scripted{}})
@@ -127,7 +128,7 @@ func TestCloseEndsEvenAHungPlugin(t *testing.T) {
 	if err := h.Close(); err != nil || len(h.all) != 1 {
 		t.Errorf("got %v, with %d processes; want the idle one used again", err, len(h.all))
 	}
-	awaitEnd(t, idle.command.Process.Pid)
+	faulty.AwaitEnd(t, idle.command.Process.Pid)
 }
 
 func TestPluginsFollowAKilledRunner(t *testing.T) {
@@ -144,21 +145,8 @@ func TestPluginsFollowAKilledRunner(t *testing.T) {
 	if _ = runner.Wait(); err != nil {
 		t.Fatal(err)
 	}
-	awaitEnd(t, plugin)
+	faulty.AwaitEnd(t, plugin)
 	if left, _ := os.ReadDir(temporary); len(left) > 0 {
 		t.Errorf("left behind: %v", left)
 	}
-}
-
-// awaitEnd fails unless the process ends. An orphan that nothing has reaped has ended too.
-func awaitEnd(t *testing.T, pid int) {
-	t.Helper()
-	for range 2000 {
-		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		if syscall.Kill(pid, 0) != nil || strings.Contains(string(status), ") Z ") {
-			return
-		}
-		time.Sleep(10 * time.Millisecond)
-	}
-	t.Errorf("process %d is still there", pid)
 }

@@ -65,8 +65,12 @@ func (n *Network) Embed(ctx context.Context, batch Batch, scores, embeddings Buf
 	if len(embeddings.Values) > 0 {
 		req.Embeddings = embeddings.wire()
 	}
-	_, err := n.rpc.Predict(ctx, req)
-	return err
+	return n.fill(scores.Values, 1, "scores", func() error {
+		return n.fill(embeddings.Values, max(1, n.Embedding), "embeddings", func() error {
+			_, err := n.rpc.Predict(ctx, req)
+			return err
+		})
+	})
 }
 
 // Export writes the network to a file as ONNX.

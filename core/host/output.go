@@ -2,12 +2,28 @@ package host
 
 import (
 	"bytes"
+	"io"
 	"strings"
 	"sync"
 )
 
-// keptOutput is how many bytes of a plugin's output are kept.
-const keptOutput = 4096
+const (
+	// keptOutput is how many bytes of a plugin's output are kept.
+	keptOutput = 4096
+	// mostManifestBytes bounds what is read from a program that may not be a plugin at all.
+	mostManifestBytes = 4 << 20
+)
+
+// firstOutput keeps what a program prints, until that is too long for a manifest.
+type firstOutput []byte
+
+func (o *firstOutput) Write(more []byte) (int, error) {
+	if len(*o) >= mostManifestBytes {
+		return 0, io.ErrShortWrite
+	}
+	*o = append(*o, more...)
+	return len(more), nil
+}
 
 // lastOutput keeps the end of what a plugin prints. It stops at the start of a Go crash report, whose
 // first lines give the cause and whose hundreds of later ones do not.

@@ -22,9 +22,11 @@ import (
 	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
 )
 
+// startTimeout is how long a program gets to describe itself, or to start serving. Tests shorten it.
+var startTimeout = 20 * time.Second
+
 const (
-	startTimeout = 20 * time.Second
-	stopTimeout  = 2 * time.Second
+	stopTimeout = 2 * time.Second
 	// longestSocketParent leaves room for a socket's own name in the 104 bytes that macOS allows.
 	longestSocketParent = 60
 )
@@ -42,7 +44,8 @@ type process struct {
 	identity *pb.Identity
 	// unsound is set once a call was cut short, after which the plugin may still be at work on it.
 	unsound atomic.Bool
-	stopped atomic.Bool
+	// forced is set if it was stopped, and did not end in time.
+	stopped, forced atomic.Bool
 }
 
 // Entry is the plugin that the process serves.
@@ -94,8 +97,7 @@ func (h *Host) start(ctx context.Context, entry Entry) (*process, error) {
 		p.command.Env = append(p.command.Env, fmt.Sprint("GOMAXPROCS=", h.Threads))
 	}
 	p.command.ExtraFiles = []*os.File{pb.LifelineFD - 3: h.lifeline, pb.SharedMemoryFD - 3: h.memory.file}
-	// In its own group a plugin does not see Ctrl-C, and its children can be ended with it.
-	p.command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	p.command.SysProcAttr = ownGroup()
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  pb.Handshake,
 		Plugins:          plugin.PluginSet{pb.TransportName: &pb.Transport{}},
@@ -147,23 +149,6 @@ func startFault(err error) error {
 	return err
 }
 
-// stop asks the plugin to end, and ends its group if it does not.
-func (p *process) stop() {
-	if p.command.Process == nil || p.stopped.Swap(true) {
-		return
-	}
-	stopped := make(chan struct{})
-	go func() {
-		p.client.Kill()
-		close(stopped)
-	}()
-	select {
-	case <-stopped:
-	case <-time.After(stopTimeout):
-	}
-	_ = syscall.Kill(-p.command.Process.Pid, syscall.SIGKILL) // Usually no process is left in it.
-}
-
 // explainErrors turns the status of a failed call into an error that names the plugin.
 func (p *process) explainErrors(ctx context.Context, method string, req, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
 	err := invoke(ctx, method, req, reply, conn, options...)
@@ -189,14 +174,4 @@ func (p *process) explain(ctx context.Context, err error) error {
 		return p.death()
 	}
 	return fmt.Errorf("%s: %w", p.entry, errors.New(failure.Message()))
-}
-
-// death waits for the process's end, so that the error holds its status and all that it printed.
-func (p *process) death() error {
-	for deadline := time.Now().Add(stopTimeout); time.Now().Before(deadline); time.Sleep(5 * time.Millisecond) {
-		if p.client.Exited() {
-			return fmt.Errorf("%s died (%s)%s", p.entry, p.command.ProcessState, &p.output)
-		}
-	}
-	return fmt.Errorf("%s stopped answering%s", p.entry, &p.output)
 }

@@ -37,6 +37,8 @@ func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, e
 
 // Read is [sdk.Reader.Read].
 func (s *Source) Read(ctx context.Context, spans Buffer[sdk.Span], out Buffer[float32]) error {
-	_, err := s.rpc.Read(ctx, &pb.ReadRequest{Spans: spans.wire(), Out: out.wire()})
-	return err
+	return s.fill(out.Values, max(1, len(out.Values)), "samples", func() error {
+		_, err := s.rpc.Read(ctx, &pb.ReadRequest{Spans: spans.wire(), Out: out.wire()})
+		return err
+	})
 }
