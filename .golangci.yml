@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [soak]
+  build-tags: [ci, soak]
 linters:
   default: standard
   enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
@@ -20,7 +20,7 @@ linters:
           deny:
             - {pkg: rf-exp.example/rf-exp.git/core, desc: built-ins use only the public SDK}
         sdk:
-          files: ["**/sdk/**"]
+          files: ["**/sdk/**", "!**/sdk/plugintest/**"] # Only tests import plugintest, which runs the core's suite.
           deny:
             - {pkg: cuelang.org, desc: plugin authors should not need CUE to build}
             - {pkg: rf-exp.example/rf-exp.git/core, desc: the SDK stands alone}
