@@ -67,12 +67,8 @@ func (s *study) matrixHead(control, field string) Table {
 		title += ": " + cmp.Or(control, s.mainRun())
 	}
 	marked := *s
-	for _, run := range s.Runs {
-		for _, test := range run.Tests {
-			marked.simulated = marked.simulated || test.Simulated
-		}
-	}
-	return marked.table(title, columns...)
+	marked.simulated = s.simulated || s.testsSimulated()
+	return marked.table(fmt.Sprint("further-tests-", slices.Index(s.controls, control)), title, columns...)
 }
 
 // furtherAccuracies gives the mean over repeats on each test set, and adds those sets' notes to table.
@@ -135,7 +131,7 @@ func (s *study) reachOf(field string, point spec.Tree, accuracies []float64) rea
 }
 
 func (s *study) reachGains(field string, reaches map[string][]reach) Table {
-	table := s.table("Mean gains away from the " + field + " trained on")
+	table := s.table("generalization", "Mean gains away from the "+field+" trained on")
 	table.Header, table.Text = []string{"Of", "Over", "Accuracy", "Against", "Gain, relative", "Gain, points"}, 2
 	add := func(ofName, overName string, pair func(point int) gain) {
 		var gains []gain

@@ -24,6 +24,9 @@ func Recordings(found []results.Inspected) Table {
 		} else {
 			table.Notes = append(table.Notes, r.Path+" has NaN or infinite samples; check its format.")
 		}
+		if r.LoopSamples > 0 {
+			table.Notes = append(table.Notes, fmt.Sprintf("%s loops one waveform every %s, so a model could learn the payload.", r.Path, words.Count(r.LoopSamples, "sample")))
+		}
 		table.Rows = append(table.Rows, []string{name, r.Labels.String(), r.Format, comma(r.Samples), strconv.Itoa(r.Streams), rate, level})
 	}
 	return table

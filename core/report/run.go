@@ -15,19 +15,19 @@ import (
 
 func runTables(run results.Run) []Table {
 	head := func(title string) string { return caption(title, run.Split, run.Simulated) }
-	scores := scoreTable(head(run.Model+" on the test set"), run.Test.Scores)
+	scores := scoreTable("scores", head(run.Model+" on the test set"), run.Test.Scores)
 	epochs := words.Count(len(run.Epochs), "epoch")
 	if run.KeptEpoch < len(run.Epochs) {
 		epochs += fmt.Sprintf(" (the weights are those of epoch %d)", run.KeptEpoch)
 	}
 	scores.Notes = append(scores.Notes, fmt.Sprintf("%s, %s. %s.", words.Count(run.Parameters, "parameter"), epochs, windowCounts(run.Windows)))
-	scores.Notes = append(scores.Notes, run.Notes...)
+	scores.Notes = slices.Concat(scores.Notes, intervalNotes(run), run.Notes)
 	if run.Published != nil {
 		addPublished(&scores, run.Test.Scores, run.Published)
 	}
 	tables := []Table{scores, confusionTable(head("Confusion: rows are true, columns predicted"), run.Test.Scores)}
-	for _, view := range run.Test.Views {
-		tables = append(tables, scoreTable(head("The same answers by "+view.Name), view.Scores))
+	for i, view := range run.Test.Views {
+		tables = append(tables, scoreTable(fmt.Sprint("view-", i), head("The same answers by "+view.Name), view.Scores))
 	}
 	return tables
 }
@@ -36,8 +36,8 @@ func windowCounts(w results.Windows) string {
 	return fmt.Sprintf("Windows: %s train, %s validation, %s test", comma(w.Train), comma(w.Validation), comma(w.Test))
 }
 
-func scoreTable(caption string, scores metrics.Scores) Table {
-	table := Table{Caption: caption, Header: []string{"Class", "Precision", "Recall", "F1", "Support"}, Text: 1}
+func scoreTable(name, caption string, scores metrics.Scores) Table {
+	table := Table{Name: name, Caption: caption, Header: []string{"Class", "Precision", "Recall", "F1", "Support"}, Text: 1}
 	support := 0
 	for _, class := range scores.Classes {
 		table.Rows = append(table.Rows, []string{class.Name, score(class.Precision), score(class.Recall), score(class.F1), strconv.Itoa(class.Support)})
@@ -72,7 +72,7 @@ func addPublished(table *Table, scores metrics.Scores, paper *spec.Paper) {
 
 // confusionTable numbers its classes, since their names would make the columns too wide.
 func confusionTable(caption string, scores metrics.Scores) Table {
-	table := Table{Caption: caption, Header: []string{"Class"}, Text: 1}
+	table := Table{Name: "confusion", Caption: caption, Header: []string{"Class"}, Text: 1}
 	for i, class := range scores.Classes {
 		number := "#" + strconv.Itoa(i+1)
 		table.Header = append(table.Header, number)

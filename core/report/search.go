@@ -24,6 +24,7 @@ func searchCaption(title string, s results.Search) string {
 func Trials(s results.Search) Table {
 	fields := slices.Sorted(maps.Keys(s.Trials[0].Values))
 	table := Table{
+		Name:    "trials",
 		Caption: searchCaption("Trials of the "+s.Method+" search", s),
 		Header:  append([]string{"Trial", "Bracket", "Epochs", "Validation loss", "Validation accuracy", "Parameters"}, fields...),
 	}
@@ -52,6 +53,7 @@ func (s *study) searchTables() []Table {
 			continue
 		}
 		table, last := layerTable(searchCaption("The winner", search), search.Layers), search.Trials[*search.Winner].Last()
+		table.Name = fmt.Sprintf("search-%d-winner", number)
 		table.Notes = []string{fmt.Sprintf("Trial %d of %d, with a validation loss of %.4f after %s. searches/%d has its spec and the table of trials.",
 			*search.Winner, len(search.Trials), last.Validation.Loss, words.Count(last.Epochs, "epoch"), number)}
 		tables, won = append(tables, table), append(won, search)
@@ -64,7 +66,7 @@ func (s *study) searchTables() []Table {
 
 // winnerSettings has a row for each searched field, and a column for each winner. A list goes by its length.
 func (s *study) winnerSettings(won []results.Search) Table {
-	table := s.table("The winners' settings")
+	table := s.table("winners", "The winners' settings")
 	table.Header, table.Text = []string{"Field"}, 1
 	var fields []string
 	for _, search := range won {
@@ -85,7 +87,7 @@ func (s *study) winnerSettings(won []results.Search) Table {
 			row, numbers = append(row, spec.Text(value)), append(numbers, number(value))
 		}
 		if len(won) > 1 {
-			row = append(row, figure("%.4g", mean(numbers)))
+			row = append(row, formatted("%.4g", mean(numbers)))
 		}
 		table.Rows = append(table.Rows, row)
 	}

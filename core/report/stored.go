@@ -36,11 +36,6 @@ func (s *Stored) Consistent() bool {
 	return true
 }
 
-// Files gives the report, the figures and the tables, by their names in an output folder.
-func (s *Stored) Files() (map[string][]byte, error) {
-	return map[string][]byte{}, nil
-}
-
 // Spread picks at most so many items, evenly, from the first to the last.
 func Spread[T any](items []T, most int) []T {
 	if len(items) <= most {

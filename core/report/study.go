@@ -16,7 +16,7 @@ import (
 func Results(r *results.Results) []Table {
 	s := newStudy(r)
 	tables := s.searchTables()
-	if len(r.Runs) == 1 && len(r.Failures) == 0 {
+	if s.single() {
 		tables = append(tables, runTables(r.Runs[0])...)
 	} else {
 		tables = append(tables, s.sweepTable())
@@ -37,9 +37,9 @@ type study struct {
 	// testSets holds the settings of each further test set.
 	testSets []spec.Tree
 	groups   map[[2]string]*group
-	// splits has each split's name once, and notes each note.
-	splits, notes []string
-	simulated     bool
+	// splits has each split's name once.
+	splits    []string
+	simulated bool
 }
 
 // group holds the repeats of one control at one point.
@@ -56,7 +56,7 @@ func newStudy(r *results.Results) *study {
 	for _, run := range r.Runs {
 		g := s.group(run.Point, run.Control)
 		g.runs = append(g.runs, run)
-		s.controls, s.splits, s.notes = addNew(s.controls, run.Control), addNew(s.splits, run.Split), addNew(s.notes, run.Notes...)
+		s.controls, s.splits = addNew(s.controls, run.Control), addNew(s.splits, run.Split)
 		s.simulated = s.simulated || run.Simulated
 		for _, test := range run.Tests {
 			if !slices.ContainsFunc(s.testSets, func(known spec.Tree) bool { return same(known, test.Settings) }) {
@@ -69,6 +69,16 @@ func newStudy(r *results.Results) *study {
 		g.failed, s.controls = append(g.failed, failure.Cause), addNew(s.controls, failure.Control)
 	}
 	return s
+}
+
+// single reports whether the study is one run.
+func (s *study) single() bool { return len(s.Runs) == 1 && len(s.Failures) == 0 }
+
+// testsSimulated reports whether any further test set is simulated.
+func (s *study) testsSimulated() bool {
+	return slices.ContainsFunc(s.Runs, func(run results.Run) bool {
+		return slices.ContainsFunc(run.Tests, func(test results.FurtherTest) bool { return test.Simulated })
+	})
 }
 
 func addNew(list []string, more ...string) []string {
@@ -91,12 +101,12 @@ func (s *study) group(point spec.Tree, control string) *group {
 }
 
 // table starts a table whose first columns are the axes.
-func (s *study) table(title string, columns ...string) Table {
+func (s *study) table(name, title string, columns ...string) Table {
 	header := s.axes
 	if len(header) == 0 {
 		header = []string{""}
 	}
-	return Table{Caption: caption(title, strings.Join(s.splits, ", or "), s.simulated), Header: slices.Concat(header, columns), Text: len(header)}
+	return Table{Name: name, Caption: caption(title, strings.Join(s.splits, ", or "), s.simulated), Header: slices.Concat(header, columns), Text: len(header)}
 }
 
 // row starts a row of such a table.

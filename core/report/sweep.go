@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"gonum.org/v1/gonum/stat"
+
+	"rf-exp.example/rf-exp.git/core/results"
 )
 
 // mainRun is what tables call a run that is no control.
@@ -28,10 +30,11 @@ func (s *study) sweepTable() Table {
 	if len(s.splits) > 1 {
 		words = append(words, "Split")
 	}
-	table := s.table("Test accuracy", append(words, "n", "Mean", "Std. dev.")...)
+	table := s.table("accuracy", "Test accuracy", append(words, "n", "Mean", "Std. dev.")...)
 	if table.Text += len(words); len(s.Failures) > 0 {
 		table.Header = append(table.Header, "Failed")
 	}
+	table.Header = append(table.Header, boundColumns...)
 	for _, point := range s.Points {
 		for _, control := range s.controls {
 			g, row := s.group(point, control), s.row(point)
@@ -51,10 +54,16 @@ func (s *study) sweepTable() Table {
 			if row = append(row, strconv.Itoa(len(accuracies)), score(mean(accuracies)), score(deviation)); len(s.Failures) > 0 {
 				row = append(row, strings.Join(g.failed, ", "))
 			}
-			table.Rows = append(table.Rows, row)
+			table.Rows = append(table.Rows, append(row, boundCells(g.bounds())...))
 		}
 	}
-	table.Notes = s.scopedNotes()
+	table.Notes = scopedNotes(s.Runs, func(run results.Run) (string, []string) {
+		run.Repeat = 0
+		return run.Place.String(), append(sweepNotes(run), run.Notes...)
+	})
+	if slices.ContainsFunc(s.Runs, func(run results.Run) bool { return run.Repeat > 0 }) {
+		table.Notes = append(table.Notes, "Each end of an interval is the mean over the repeats. The standard deviation shows what the seed does.")
+	}
 	return table
 }
 
@@ -65,28 +74,27 @@ func (g *group) split() string {
 	return g.runs[0].Split
 }
 
-// scopedNotes gives the runs' notes, each with the points that it is about unless that is all of them.
-func (s *study) scopedNotes() []string {
-	notes := slices.Clone(s.notes)
-	for i, note := range notes {
-		var about []string
-		count := 0
-		for _, run := range s.Runs {
-			if slices.Contains(run.Notes, note) {
-				run.Repeat = 0
-				about, count = addNew(about, run.Place.String()), count+1
-			}
-		}
-		if count < len(s.Runs) {
-			notes[i] = strings.Join(about, "; ") + ": " + note
+// scopedNotes gives the notes of some runs, each with the runs that it is about unless that is all of them.
+func scopedNotes[R any](runs []R, notesOf func(R) (name string, notes []string)) []string {
+	var all []string
+	about := map[string][]string{}
+	for _, run := range runs {
+		name, notes := notesOf(run)
+		for _, note := range notes {
+			all, about[note] = addNew(all, note), append(about[note], name)
 		}
 	}
-	return notes
+	for i, note := range all {
+		if len(about[note]) < len(runs) {
+			all[i] = strings.Join(addNew(nil, about[note]...), "; ") + ": " + note
+		}
+	}
+	return all
 }
 
 // gainTable holds each point's main run against the best of its controls.
 func (s *study) gainTable() Table {
-	table := s.table("Gain over the best control", "Best control", "Its accuracy", "Accuracy of the "+s.mainRun(), "Gain, relative", "Gain, points")
+	table := s.table("gain", "Gain over the best control", "Best control", "Its accuracy", "Accuracy of the "+s.mainRun(), "Gain, relative", "Gain, points")
 	table.Text++
 	var gains []gain
 	for _, point := range s.Points {
@@ -123,14 +131,14 @@ func meanGain(gains []gain) (of, over, relative float64) {
 	return mean(ofs), mean(overs), mean(relatives)
 }
 
-// figure formats a number, and gives a dash for one that could not be had.
-func figure(format string, value float64) string {
+// formatted writes a number, and gives a dash for one that could not be had.
+func formatted(format string, value float64) string {
 	if math.IsNaN(value) || math.IsInf(value, 0) {
-		return "-"
+		return missing
 	}
 	return fmt.Sprintf(format, value)
 }
 
-func score(value float64) string   { return figure("%.3f", value) }
-func percent(share float64) string { return figure("%+.1f%%", 100*share) }
-func points(share float64) string  { return figure("%+.1f", 100*share) }
+func score(value float64) string   { return formatted("%.3f", value) }
+func percent(share float64) string { return formatted("%+.1f%%", 100*share) }
+func points(share float64) string  { return formatted("%+.1f", 100*share) }

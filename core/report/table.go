@@ -1,9 +1,8 @@
-// Package report prints results, plans and recordings as tables.
+// Package report prints results, plans and recordings as tables, and makes a study's report.
 package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -13,9 +12,12 @@ import (
 // simulatedMark stands in the caption of every table that rests on simulated data.
 const simulatedMark = "SIMULATED data"
 
+// missing stands for a number that could not be had.
+const missing = "-"
+
 // Table is a captioned grid of text.
 type Table struct {
-	// Name is that of its files, without their endings.
+	// Name is that of its files, without their endings. A table with no name has no files.
 	Name    string
 	Caption string
 	Header  []string
@@ -24,16 +26,17 @@ type Table struct {
 	// Text counts the leading columns that hold words. The others hold numbers, and align right.
 	Text  int
 	Notes []string
+	// Shown, unless it is 0, is the most rows that a report shows. Its CSV file has them all.
+	Shown int
 }
 
 // String draws the table.
 func (t Table) String() string {
 	var text strings.Builder
-	if t.Caption != "" {
+	if t = t.printable(); t.Caption != "" {
 		fmt.Fprintln(&text, t.Caption)
 	}
-	align := tw.CellAlignment{PerColumn: slices.Concat(
-		slices.Repeat([]tw.Align{tw.AlignLeft}, t.Text), slices.Repeat([]tw.Align{tw.AlignRight}, len(t.Header)-t.Text))}
+	align := tw.CellAlignment{PerColumn: alignments(t, tw.AlignLeft, tw.AlignRight)}
 	writer := tablewriter.NewTable(&text,
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithFooterAutoFormat(tw.Off),
 		tablewriter.WithHeaderAlignmentConfig(align), tablewriter.WithRowAlignmentConfig(align), tablewriter.WithFooterAlignmentConfig(align))

@@ -15,4 +15,8 @@ type Inspected struct {
 	RMS       *float64   `json:"rms"`
 	Labels    sdk.Labels `json:"labels"`
 	Simulated bool       `json:"simulated"`
+	// LoopSamples is the period of a recording that loops one waveform, and otherwise 0.
+	LoopSamples int `json:"loop_samples"`
+	// Signal is there if a plot was asked for, and the samples are finite.
+	Signal *Signal `json:"-"`
 }
