@@ -11,8 +11,8 @@ import (
 	"rf-exp.example/rf-exp.git/internal/dsp"
 )
 
-// Inspect reads every recording of a source, and describes it.
-func (r *Runner) Inspect(ctx context.Context, source spec.Plugin) ([]results.Inspected, error) {
+// Inspect reads every recording of a source, and describes it. The first few, up to plotted, get a signal.
+func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) ([]results.Inspected, error) {
 	samples, err := r.openSamples(ctx, source, 0)
 	if err != nil {
 		return nil, err
@@ -37,6 +37,12 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin) ([]results.Ins
 		}
 		if rms := math.Sqrt(energy / float64(recording.Samples) / float64(recording.Streams)); rms <= math.MaxFloat64 {
 			inspected.RMS = &rms
+		}
+		if inspected.LoopSamples, err = r.periodOf(ctx, samples, i); err == nil && i < plotted {
+			inspected.Signal, err = r.signalOf(ctx, samples, dataset.Excerpt{Recording: i, Samples: recording.Samples})
+		}
+		if err != nil {
+			return nil, err
 		}
 		found = append(found, inspected)
 	}
