@@ -91,6 +91,9 @@
 	// Further data sets on which each trained model is scored. They may change only `source`.
 	tests?: #Variation
 
+	// Figures that the results must match. Each is printed beside ours, and a miss gives exit status 1.
+	expect?: [...#Expectation]
+
 	// Prints a paper's figures beside ours, if the recordings are the whole of that paper's data.
 	published?: "paper1-protocol" | "paper1-transmitter" | "paper1-joint"
 }
@@ -99,6 +102,31 @@
 	// The plugin's name, as `rf-exp plugin list` gives it, or the path of its program, with a slash.
 	use!: string
 	...
+}
+
+#Expectation: {
+	// What to compare. All but "accuracy" need a `class`. Over repeats it is their mean.
+	figure: *"accuracy" | "precision" | "recall" | "f1"
+	class?: string
+
+	// A view of the task's classes, such as "protocol".
+	view?: string
+
+	// The sweep's points that this is about, as `at: source: snrDB: 20`. The default is each of them.
+	at?: {...}
+
+	// A further test set, as `on: source: snrDB: 10`. The default is the run's own.
+	on?: {...}
+
+	// A control's name. The default is the main run.
+	control?: string
+
+	// The figure, as a share, and how far from it ours may lie either way.
+	value!:     number & >=0 & <=1
+	tolerance!: number & >=0 & <=1
+
+	// Where the figure comes from, such as "Table 3".
+	from?: string
 }
 
 #Seed: int & >=0 & <=9000000000000000

@@ -2,7 +2,6 @@ package dataset
 
 import (
 	"context"
-	"fmt"
 	"math"
 
 	"rf-exp.example/rf-exp.git/core/host"
@@ -59,8 +58,7 @@ func (r *Reader) Read(ctx context.Context, windows []Window, seed uint64, rows [
 	for i, span := range spans.Values {
 		recording, in, window := &d.Recordings[span.Recording], rest[:int(span.Samples)*width], out.Values[i*size:][:size]
 		if !Finite(in) {
-			return fmt.Errorf("recording %s has a NaN or infinite sample between %d and %d; check its format, or leave it out",
-				recording.Name, span.Offset, span.Offset+int64(span.Samples))
+			return r.samples.notFinite(span)
 		}
 		valid := int(rows[i].Valid) * width
 		if resampler := d.resamplers[recording.SampleRateHz]; resampler != nil {

@@ -133,6 +133,15 @@ func (s *Samples) Read(ctx context.Context, spans host.Buffer[sdk.Span], out hos
 	return context.Cause(ctx)
 }
 
+func (s *Samples) notFinite(span sdk.Span) error {
+	err := fmt.Errorf("recording %s has a NaN or infinite sample between %d and %d; check its format, or leave it out",
+		s.Recordings[span.Recording].Name, span.Offset, span.Offset+int64(span.Samples))
+	if s.served() {
+		return fmt.Errorf("%s: %w", s.Source.Entry(), err)
+	}
+	return err
+}
+
 func (s *Samples) readFile(span sdk.Span, out []float32) (err error) {
 	recording, file := &s.Recordings[span.Recording], &s.files[span.Recording]
 	if file.memory == nil {

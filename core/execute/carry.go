@@ -15,6 +15,14 @@ import (
 // carriedFolder is where, beside a model's weights, the user's files that it needs are kept.
 const carriedFolder = "files"
 
+// model describes a network trained on d, apart from its weights, and lists the files to keep beside it.
+func (d *data) model(s *spec.Spec, plugins []results.Plugin) (results.Model, map[string]store.File) {
+	tree, files := carry(s, plugins)
+	return results.Model{
+		Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Labels: d.ClassLabels(), Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: tree,
+	}, files
+}
+
 // carry lets a stored model outlive edits to the user's files. It returns copies of those that its
 // features and network use, laid out as they were, and the spec with its paths leading to them.
 func carry(s *spec.Spec, plugins []results.Plugin) (spec.Tree, map[string]store.File) {
@@ -35,10 +43,7 @@ func carry(s *spec.Spec, plugins []results.Plugin) (spec.Tree, map[string]store.
 		}
 		i++
 	}
-	root := commonFolder(slices.Concat(named, files))
-	if slices.Contains(files, filepath.Join(root, "__init__.py")) {
-		root = filepath.Dir(root) // A Python package is imported by its folder's name.
-	}
+	root := codeFolder(slices.Concat(named, files))
 	inFolder := func(file string) string { return filepath.Join(carriedFolder, strings.TrimPrefix(file, root)) }
 	copies := map[string]store.File{}
 	for _, file := range files {
@@ -51,6 +56,15 @@ func carry(s *spec.Spec, plugins []results.Plugin) (spec.Tree, map[string]store.
 		}
 		return inFolder(f.File)
 	}), copies
+}
+
+// codeFolder is commonFolder, but keeps the name of a Python package, by which it is imported.
+func codeFolder(paths []string) string {
+	root := commonFolder(paths)
+	if slices.Contains(paths, filepath.Join(root, "__init__.py")) {
+		return filepath.Dir(root)
+	}
+	return root
 }
 
 // commonFolder is the deepest folder that holds all of some absolute paths.

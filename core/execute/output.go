@@ -27,7 +27,7 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 		Details: results.Details{Format: results.Format, TestSets: map[string]results.TestSet{}, Signals: map[string][]results.Signal{}},
 		Provenance: results.Provenance{
 			Format: results.Format, Started: started.UTC(), Finished: time.Now().UTC(), SpecFile: first.Document.File, Spec: first.Resolved,
-			Build: Build(), Data: map[string][]results.Recording{},
+			Study: p.study(), Build: Build(), Data: map[string][]results.Recording{},
 		},
 	}}
 	for _, c := range p.corpora {
@@ -51,6 +51,7 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 			}
 		}
 	}
+	b.Results.Expect(first.Expect)
 	tables := report.Join(report.Results(&b.Results))
 	b.files[store.TablesFile] = store.File{Content: []byte(tables)}
 	b.files[store.ResultsFile], b.files[store.ProvenanceFile] = store.JSONFile(b.Results), store.JSONFile(b.Provenance)
@@ -64,10 +65,11 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 	if moved != "" {
 		p.Progress.Printf("%s held other results; they are now in %s", output.Dir, moved)
 	}
-	if err == nil {
-		p.Progress.Printf("Results are in %s", output.Dir)
+	if err != nil || p.checksOnly {
+		return tables, err
 	}
-	return tables, err
+	p.Progress.Printf("Results are in %s", output.Dir)
+	return tables, misses(b.Results.Expected)
 }
 
 func (b *bundle) addRun(o scored) {

@@ -24,6 +24,7 @@ type Plan struct {
 	// Name is the study's.
 	Name string
 
+	document *spec.Document
 	jobs     int
 	points   []*point
 	corpora  map[string]*corpus
@@ -44,6 +45,10 @@ type Options struct {
 	Granted []string
 	// Slurm, if set, sends the training to a cluster.
 	Slurm *slurm.Settings
+	// recordings replaces the folder in Out that holds a radio's recordings.
+	recordings string
+	// checksOnly says that the output is for a comparison: it goes unannounced, and misses no expectation.
+	checksOnly bool
 }
 
 // point is one point and repeat of a sweep: its search if it has one, its main run, and its controls.
@@ -79,7 +84,7 @@ func (r *Runner) Plan(ctx context.Context, document *spec.Document, options Opti
 	}
 	first, jobs := points[0].Spec, max(1, options.Jobs)
 	options.Out = cmp.Or(options.Out, filepath.Join("results", first.StudyName()))
-	if r.Host.Recordings, err = filepath.Abs(filepath.Join(options.Out, recordingsFolder)); err != nil {
+	if r.Host.Recordings, err = filepath.Abs(cmp.Or(options.recordings, filepath.Join(options.Out, recordingsFolder))); err != nil {
 		return nil, err
 	}
 	if controls, _ := first.Controls(); len(points) == 1 && first.Search == nil && len(controls) == 0 {
@@ -88,7 +93,7 @@ func (r *Runner) Plan(ctx context.Context, document *spec.Document, options Opti
 	if jobs > 1 && options.Slurm == nil {
 		r.Host.Threads = max(1, runtime.GOMAXPROCS(0)/jobs)
 	}
-	p := &Plan{Runner: r, Options: options, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}
+	p := &Plan{Runner: r, Options: options, document: document, Name: first.StudyName(), jobs: jobs, corpora: map[string]*corpus{}}
 	for _, at := range points {
 		planned, err := p.planPoint(ctx, at)
 		if err != nil {
@@ -96,7 +101,7 @@ func (r *Runner) Plan(ctx context.Context, document *spec.Document, options Opti
 		}
 		p.points = append(p.points, planned)
 	}
-	return p, nil
+	return p, p.checkExpectations()
 }
 
 func (p *Plan) planPoint(ctx context.Context, at spec.Point) (*point, error) {

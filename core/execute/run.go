@@ -46,15 +46,12 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 				Spec: s.Resolved, KernelPath: network.KernelPath, CachedEpochs: cached,
 				TrainSeconds: t.State.TrainSeconds, TrainWindows: at.Epochs * counts.Train, EpochSeconds: t.State.EpochSeconds,
 			},
-			model: results.Model{
-				Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Window: d.Shape, SampleRatesHz: d.TrainingRates(),
-			},
 		}
-		o.weights, o.model.WeightsSHA256 = t.Weights()
 		if o.provenance.Plugins, err = x.identifyPlugins(ctx, s, d, t.Pipeline); err != nil {
 			return err
 		}
-		o.model.Spec, o.files = carry(s, o.provenance.Plugins)
+		o.model, o.files = d.model(s, o.provenance.Plugins)
+		o.weights, o.model.WeightsSHA256 = t.Weights()
 		if err := test(ctx, t, r, &o); err != nil {
 			return err
 		}
@@ -83,7 +80,7 @@ func (x *session) fitRun(ctx context.Context, t *train.Trainer, r *run, s *spec.
 		x.Progress.Printf("%s: epoch %d/%d, %s, %.0f windows/s, %s", name, epoch, s.Train.Epochs, summary, windowsPerSecond, x.task.Left())
 	})
 	if err == nil && at.Diverged {
-		err = fmt.Errorf("in epoch %d %w", at.Epochs+1, train.ErrDiverged)
+		err = fmt.Errorf("%s: in epoch %d %w", t.Pipeline.Network.Entry(), at.Epochs+1, train.ErrDiverged)
 	}
 	return at, err
 }
@@ -100,9 +97,11 @@ func test(ctx context.Context, t *train.Trainer, r *run, o *scored) error {
 		if err != nil {
 			return fmt.Errorf("testing on %s: %w", spec.Describe(further.settings), err)
 		}
-		o.run.Tests = append(o.run.Tests, results.FurtherTest{
-			Settings: further.settings, Simulated: further.Simulated(), DataSHA256: further.corpus.digest, Notes: further.Notes, Test: scores.Test,
-		})
+		o.run.Tests = append(o.run.Tests, further.result(scores.Test))
 	}
 	return nil
+}
+
+func (f furtherTest) result(test results.Test) results.FurtherTest {
+	return results.FurtherTest{Settings: f.settings, Simulated: f.Simulated(), DataSHA256: f.corpus.digest, Notes: f.Notes, Test: test}
 }

@@ -90,7 +90,7 @@ func (x *session) runPoint(ctx context.Context, at *point) outcome {
 	if at.search != nil {
 		var err error
 		if o.searched, err = x.runSearch(ctx, at.search, at.runs[0].place); err == nil && o.searched.winner == nil {
-			err = fmt.Errorf("in every trial %w", train.ErrDiverged)
+			err = fmt.Errorf("model %q: in every trial %w", at.runs[0].spec.Model.Name, train.ErrDiverged)
 		}
 		if err != nil {
 			o.failed = slices.Repeat([]error{err}, len(at.runs))

@@ -24,7 +24,7 @@ func Results(r *results.Results) []Table {
 	if len(s.controls) > 1 && len(s.testSets) == 0 {
 		tables = append(tables, s.gainTable())
 	}
-	return append(tables, s.furtherTables()...)
+	return slices.Concat(tables, s.furtherTables(), s.expectTables())
 }
 
 // study holds a study's results, sorted into points and controls.

@@ -17,6 +17,7 @@ type Provenance struct {
 	SpecFile string    `json:"spec_file"`
 	// Spec is the resolved spec, with absolute paths, at the first point of any sweep.
 	Spec  spec.Tree `json:"spec"`
+	Study Study     `json:"study"`
 	Build Build     `json:"build"`
 	// Data lists the recordings behind each data_sha256 of the results.
 	Data map[string][]Recording `json:"data"`

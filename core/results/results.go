@@ -8,6 +8,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // Format is the version of every file defined here.
@@ -22,6 +23,7 @@ type Results struct {
 	Searches []Search    `json:"searches"`
 	Runs     []Run       `json:"runs"`
 	Failures []Failure   `json:"failures,omitempty"`
+	Expected []Expected  `json:"expected,omitempty"`
 }
 
 // Place tells one run of a study from the others.
@@ -143,6 +145,8 @@ type Model struct {
 	Simulated bool `json:"simulated"`
 	// Classes are in the order of the network's outputs.
 	Classes []string `json:"classes"`
+	// Labels tells what each class is, by the name of its head and of each view.
+	Labels []sdk.Labels `json:"labels"`
 	// WeightsSHA256 is the hash of the file beside it.
 	WeightsSHA256 string `json:"weights_sha256"`
 	// Window is the shape that the first feature step takes.

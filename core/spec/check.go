@@ -32,6 +32,8 @@ type Checker struct {
 	compiled map[string]cue.Value // by the schema's text
 	// conformed is by the schema's text, the path and the given JSON.
 	conformed map[[3]string]conformed
+	// resolved holds each path that a spec has given, by its field and its file.
+	resolved sync.Map
 }
 
 type conformed struct {

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -43,7 +45,58 @@ func (c *Checker) resolve(d *Document, field PathField, given string) (string, e
 	if field.Code && c.MayRun != nil && !c.MayRun(file) {
 		return "", d.errorf(field.Path, "checking this would run the code in %s; if you trust it, add --allow-plugin %[1]s", file)
 	}
+	field.File = file
+	c.resolved.Store([2]string{field.Path.String(), file}, field)
 	return file, nil
+}
+
+// Anchored gives a whole document, sweep and search included, in a form that does not depend on where it
+// lies, and the paths in it. It knows a path by having resolved it, so every variant must be checked first.
+func (c *Checker) Anchored(d *Document) (Tree, []PathField) {
+	var known, found []PathField
+	for _, field := range c.resolved.Range {
+		known = append(known, field.(PathField))
+	}
+	slices.SortFunc(known, func(a, b PathField) int { return slices.Compare(a.Path, b.Path) })
+	tree := MapText(d.tree, func(path Path, text string) string {
+		file, _ := absolute(text, d.originOf(path).folder)
+		for _, field := range known {
+			if field.File == file && fieldName(field.Path) == fieldName(path) {
+				found = append(found, field)
+				return file
+			}
+		}
+		return text
+	})
+	return tree, found
+}
+
+// fieldName is the last name in a path that is no index. A step of a sweep's may hold several.
+func fieldName(path Path) string {
+	for _, step := range slices.Backward(ParsePath(strings.Join(path, "."))) {
+		if _, err := strconv.Atoi(step); err != nil {
+			return step
+		}
+	}
+	return ""
+}
+
+// MapText returns a tree with each string as change gives it.
+func MapText(tree Tree, change func(path Path, text string) string) Tree {
+	var changed any = tree
+	var visit func(path Path, node any)
+	visit = func(path Path, node any) {
+		if text, ok := node.(string); ok {
+			if other := change(path, text); other != text {
+				changed, _ = replaced(changed, path, other) // The path was found in the tree.
+			}
+		}
+		for name, child := range children(node) {
+			visit(path.Join(name), child)
+		}
+	}
+	visit(nil, tree)
+	return changed.(Tree)
 }
 
 // absolute resolves a path that may start at folder or at "~", which shells leave alone in data=~/x.

@@ -28,6 +28,7 @@ type Spec struct {
 	Model     Plugin
 	Train     Train
 	Search    *Search
+	Expect    []Expectation
 	Published string
 
 	// Resolved is the whole spec with its defaults and absolute paths. Portable is the part that
@@ -72,7 +73,7 @@ type Search struct {
 }
 
 // studyFields make several runs of a spec, or decide what one is.
-var studyFields = []string{"sweep", "search", "controls", "tests"}
+var studyFields = []string{"sweep", "search", "controls", "tests", "expect"}
 
 // StudyName is the spec's name, or else its file's.
 func (s *Spec) StudyName() string {

@@ -5,6 +5,7 @@ import (
 
 	"cuelang.org/go/cue/cuecontext"
 	"cuelang.org/go/cue/format"
+	"cuelang.org/go/cue/literal"
 )
 
 // CUE gives the spec's one run as a CUE file that runs by itself, under a name and a comment.
@@ -19,3 +20,6 @@ func (s *Spec) CUE(name, comment string) ([]byte, error) {
 	}
 	return format.Source(text)
 }
+
+// Quote gives text as [Spec.CUE] writes it.
+func Quote(text string) string { return literal.String.Quote(text) }
