@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/waveform"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -20,12 +21,7 @@ type config struct {
 	Payload       string
 	SNRDB         interval
 	DelaySpreadNs float64
-	Cellular      struct {
-		Load, ControlLoad float64
-		Modulation        string
-	}
-	LTE  struct{ Subframe5 string }
-	NR   struct{ AdditionalDMRS, CDMGroups int }
+	waveform.Cells
 	WiFi struct {
 		RatesMbps []int
 		GapUs     float64

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/channel"
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/waveform"
 	"rf-exp.example/rf-exp.git/sdk"
 	"rf-exp.example/rf-exp.git/sdk/random"
 )
@@ -36,7 +37,9 @@ const (
 	mostIndoorSamples = 6_000_000
 )
 
-func (c config) indoorSamples() int64 { return widebandProtocols * int64(c.Waveforms) * c.Samples }
+func (c config) indoorSamples() int64 {
+	return waveform.WidebandProtocols * int64(c.Waveforms) * c.Samples
+}
 
 func (c config) checkIndoorSize() error {
 	if c.Samples > mostIndoorSamples {
@@ -56,25 +59,22 @@ func indoorScene(c config, seed uint64) *scene {
 	array := sync.OnceValue(func() *channel.Array { return channel.NewArray(link, random.Seed(seed, "array")) })
 	expand := c.indoorSamples()*int64(link.Room.Antennas)*channel.ExpandedBytes <= expandBytes
 	s := newScene()
-	for _, p := range c.widebandProtocols(int64(link.Room.CarrierHz)) {
-		for index := range c.Waveforms {
-			name := fmt.Sprintf("%s-%d", p.prefix, index)
-			s.add(sdk.Recording{
-				Name:         name,
-				Samples:      c.Samples,
-				Streams:      link.Room.Antennas,
-				SampleRateHz: link.SampleRateHz,
-				CenterHz:     link.Room.CarrierHz,
-				Labels:       sdk.Labels{"protocol": p.label, "waveform": name},
-			}, func() signal {
-				waveform := p.draw(array().WaveformSamples(int(c.Samples)), random.New(seed, "payload "+name))
-				reception := array().Receive(waveform, int(c.Samples), random.Seed(seed, "reception "+name))
-				if expand {
-					reception.Expand()
-				}
-				return reception.Read
-			})
-		}
+	for _, sent := range c.Widebands(c.Waveforms, link.Room.CarrierHz, c.WiFi.GapUs) {
+		s.add(sdk.Recording{
+			Name:         sent.Name,
+			Samples:      c.Samples,
+			Streams:      link.Room.Antennas,
+			SampleRateHz: link.SampleRateHz,
+			CenterHz:     link.Room.CarrierHz,
+			Labels:       sent.Labels(),
+		}, func() signal {
+			samples := sent.Draw(seed, array().WaveformSamples(int(c.Samples)))
+			reception := array().Receive(samples, int(c.Samples), random.Seed(seed, "reception "+sent.Name))
+			if expand {
+				reception.Expand()
+			}
+			return reception.Read
+		})
 	}
 	return s
 }
@@ -82,7 +82,7 @@ func indoorScene(c config, seed uint64) *scene {
 // indoorLink gives the preset its radios. Only the bench's have faults.
 func indoorLink(c config, seed uint64) channel.ArrayLink {
 	link := indoorLinks[c.Preset]
-	link.WaveformRateHz, link.Receivers = widebandRateHz, make([]channel.Radio, link.Room.Antennas)
+	link.WaveformRateHz, link.Receivers = waveform.WidebandRateHz, make([]channel.Radio, link.Room.Antennas)
 	if c.Preset == "bench" {
 		link.Transmitter = c.Hardware.draw(seed, "transmitter")
 		for i := range link.Receivers {

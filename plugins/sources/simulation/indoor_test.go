@@ -14,7 +14,6 @@ import (
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/cellular"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/radiotest"
 	"rf-exp.example/rf-exp.git/sdk"
-	"rf-exp.example/rf-exp.git/sdk/random"
 )
 
 // antennas returns the whole of a recording.
@@ -117,17 +116,16 @@ func TestCellStreamsKeepTheirSymbolsWhole(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	protocols := c.widebandProtocols(5e9)
-	for _, p := range protocols[:2] {
-		x := p.draw(2*30720+fftSize, random.New(1, "payload"))
+	for _, p := range c.Widebands(1, 5e9, 0)[:2] {
+		x := p.Draw(1, 2*30720+fftSize)
 		repeated := 0
 		for n := range 2 * 30720 {
 			if cmplx.Abs(x[n]-x[n+fftSize]) < 1e-9 {
 				repeated++
 			}
 		}
-		radiotest.Equal(t, p.label+", prefix samples in 2 ms", repeated, 2*(cellular.SubframeSymbols*prefix+2*16))
-		radiotest.Equal(t, p.label+", a shorter stream starts alike", slices.Equal(p.draw(100, random.New(1, "payload")), x[:100]), true)
+		radiotest.Equal(t, p.Protocol+", prefix samples in 2 ms", repeated, 2*(cellular.SubframeSymbols*prefix+2*16))
+		radiotest.Equal(t, p.Protocol+", a shorter stream starts alike", slices.Equal(p.Draw(1, 100), x[:100]), true)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/cellular"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/channel"
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/waveform"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
 	"rf-exp.example/rf-exp.git/sdk/random"
@@ -36,13 +37,13 @@ type loopedProtocol struct {
 func (c config) powderProtocols() []loopedProtocol {
 	const loopsPerSecond = 100
 	cellularRateHz := cellular.SampleRateHz(powderResourceBlocks)
-	station := wifi.Traffic{RatesMbps: c.WiFi.RatesMbps, GapSamples: c.wifiGapSamples(powderWiFiWidthHz)}
+	station := wifi.Traffic{RatesMbps: c.WiFi.RatesMbps, GapSamples: waveform.SamplesIn(c.WiFi.GapUs, powderWiFiWidthHz)}
 	return []loopedProtocol{
 		{"4G", "4G", cellularRateHz, func(rng *rand.Rand) []complex128 {
-			return c.drawLTE(powderResourceBlocks, powderControlFormat, rng).Subframes(0, cellular.Subframes, rng)
+			return c.DrawLTE(powderResourceBlocks, powderControlFormat, rng).Subframes(0, cellular.Subframes, rng)
 		}},
 		{"5G", "5G NR", cellularRateHz, func(rng *rand.Rand) []complex128 {
-			return c.drawNR(powderResourceBlocks, powderCarrierHz, rng).Subframes(0, cellular.Subframes, rng)
+			return c.DrawNR(powderResourceBlocks, powderCarrierHz, rng).Subframes(0, cellular.Subframes, rng)
 		}},
 		{"WiFi", "802.11a", powderWiFiWidthHz, func(rng *rand.Rand) []complex128 {
 			return station.Loop(powderWiFiWidthHz/loopsPerSecond, rng)

@@ -8,6 +8,7 @@ import (
 	"reflect"
 	"sync"
 
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/waveform"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -18,7 +19,7 @@ var schema string
 var Plugin = sdk.Plugin{
 	Name:    "simulation",
 	Summary: "Wi-Fi, LTE and 5G NR from simulated radios, at one antenna or several",
-	Schema:  schema,
+	Schema:  schema + "\n" + waveform.Schema,
 	Source:  &source{},
 }
 

@@ -20,7 +20,7 @@ import (
 // request fills in the schema's defaults around the given CUE fields, as the runner does.
 func request(t testing.TB, fields string, seed uint64) sdk.OpenRequest {
 	t.Helper()
-	value := cuecontext.New().CompileString(schema + "\nconfig: #Config & {" + fields + "}")
+	value := cuecontext.New().CompileString(Plugin.Schema + "\nconfig: #Config & {" + fields + "}")
 	config, err := value.LookupPath(cue.ParsePath("config")).MarshalJSON()
 	if err != nil {
 		t.Fatal(err)
