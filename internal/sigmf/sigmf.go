@@ -2,10 +2,12 @@
 package sigmf
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -34,6 +36,7 @@ type Global struct {
 	Channels      Number      `json:"core:num_channels,omitempty"`
 	SHA512        string      `json:"core:sha512,omitempty"`
 	Description   string      `json:"core:description,omitempty"`
+	Hardware      Text        `json:"core:hw,omitempty"`
 	Recorder      string      `json:"core:recorder,omitempty"`
 	Dataset       string      `json:"core:dataset,omitempty"`
 	TrailingBytes Number      `json:"core:trailing_bytes,omitempty"`
@@ -41,6 +44,7 @@ type Global struct {
 
 	Labels    sdk.Labels `json:"rf_exp:labels,omitempty"`
 	Simulated bool       `json:"rf_exp:simulated,omitempty"`
+	Radio     *Radio     `json:"rf_exp:radio,omitempty"`
 }
 
 // Extension declares a namespace.
@@ -56,6 +60,9 @@ type Capture struct {
 	GlobalIndex *Number `json:"core:global_index,omitempty"`
 	CenterHz    Number  `json:"core:frequency,omitempty"`
 	HeaderBytes Number  `json:"core:header_bytes,omitempty"`
+	Datetime    Text    `json:"core:datetime,omitempty"`
+	// Gap is why samples are missing before this capture.
+	Gap string `json:"rf_exp:gap,omitempty"`
 }
 
 // Annotation describes a stretch of samples. One that rf-exp wrote for a segment is marked so.
@@ -81,3 +88,15 @@ func (n *Number) UnmarshalJSON(data []byte) error {
 	*n = Number(value)
 	return nil
 }
+
+// Text is a string that only informs, so a file that has something else in its place can still be read.
+type Text string
+
+// UnmarshalJSON leaves t empty for all but a string.
+func (t *Text) UnmarshalJSON(data []byte) error {
+	_ = json.Unmarshal(data, (*string)(t))
+	return nil
+}
+
+// Datetime gives a time as core:datetime needs it.
+func Datetime(t time.Time) Text { return Text(t.UTC().Format("2006-01-02T15:04:05.000000Z")) }

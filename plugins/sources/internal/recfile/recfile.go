@@ -36,13 +36,13 @@ func Open(path string, stated Stated) (recording sdk.Recording, doubts []string,
 	} else if err != nil {
 		return recording, nil, err
 	}
-	sidecar, err := describe(path, info.Size())
+	sidecar, size, err := describe(path, info.Size())
 	recording = sidecar
 	if err == nil {
 		err = overlay(&recording, path, stated)
 	}
 	if err == nil {
-		err = measure(&recording, info.Size())
+		err = measure(&recording, size)
 	}
 	if err != nil {
 		return recording, nil, fmt.Errorf("%s: %w", path, err)
@@ -57,19 +57,19 @@ func Open(path string, stated Stated) (recording sdk.Recording, doubts []string,
 	return recording, doubts, nil
 }
 
-// describe returns what a data file's sidecar says, if it has one.
-func describe(path string, size int64) (sdk.Recording, error) {
+// describe returns what a data file's sidecar says, if it has one, and how many of the file's bytes count.
+func describe(path string, size int64) (sdk.Recording, int64, error) {
 	if strings.HasSuffix(path, sigmf.DataSuffix) {
 		return describeSigMF(stem(path)+sigmf.MetaSuffix, size)
 	}
 	if filepath.Ext(path) != powderData {
-		return sdk.Recording{}, nil
+		return sdk.Recording{}, size, nil
 	}
 	sidecar, err := ReadPowder(stem(path) + powderMeta)
 	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNotPowder) {
-		return sdk.Recording{}, nil
+		return sdk.Recording{}, size, nil
 	}
-	return sidecar, err
+	return sidecar, size, err
 }
 
 func overlay(r *sdk.Recording, path string, stated Stated) error {

@@ -15,16 +15,16 @@ import (
 // mostChannels is far above any receiver array, and keeps sizes from overflowing.
 const mostChannels = 1 << 16
 
-// describeSigMF reads a plain pair's metadata. It refuses what it would otherwise misread.
-func describeSigMF(path string, size int64) (sdk.Recording, error) {
+// ReadSigMF reads the metadata of a data file of size bytes.
+func ReadSigMF(path string, size int64) (sigmf.Meta, error) {
 	var file struct {
 		sigmf.Meta
 		Oracle *sigmf.Meta `json:"_metadata"`
 	}
 	if err := readJSON(path, &file); errors.Is(err, fs.ErrNotExist) {
-		return sdk.Recording{}, fmt.Errorf("its metadata, %s, is missing; put it beside the samples", filepath.Base(path))
+		return file.Meta, fmt.Errorf("its metadata, %s, is missing; put it beside the samples", filepath.Base(path))
 	} else if err != nil {
-		return sdk.Recording{}, err
+		return file.Meta, err
 	}
 	meta := file.Meta
 	if file.Oracle != nil {
@@ -34,11 +34,30 @@ func describeSigMF(path string, size int64) (sdk.Recording, error) {
 			meta.Global.Datatype = "cf64_le"
 		}
 	}
-	if err := checkPlain(meta); err != nil {
-		return sdk.Recording{}, err
+	return meta, checkPlain(meta)
+}
+
+// CutShort fits a radio's metadata to a data file of size bytes, which a killed capture may have left in
+// the middle of a sample or just short of a gap. It returns the bytes that hold whole samples.
+func CutShort(meta *sigmf.Meta, size int64) int64 {
+	frame := 8 * max(1, int64(meta.Global.Channels)) // A radio writes cf32.
+	meta.Captures = slices.DeleteFunc(meta.Captures, func(c sigmf.Capture) bool { return int64(c.Start) >= size/frame })
+	return size - size%frame
+}
+
+// describeSigMF reads a plain pair's metadata. It refuses what it would otherwise misread.
+func describeSigMF(path string, size int64) (sdk.Recording, int64, error) {
+	meta, err := ReadSigMF(path, size)
+	if err != nil {
+		return sdk.Recording{}, size, err
+	}
+	var planned int64
+	if radio := meta.Global.Radio; radio != nil {
+		planned, size = radio.Samples, CutShort(&meta, size)
 	}
 	recording := sdk.Recording{
 		Format:       meta.Global.Datatype,
+		Samples:      planned,
 		Streams:      max(1, int(meta.Global.Channels)),
 		SampleRateHz: float64(meta.Global.SampleRateHz),
 		Labels:       meta.Global.Labels,
@@ -48,7 +67,7 @@ func describeSigMF(path string, size int64) (sdk.Recording, error) {
 	if len(meta.Captures) > 0 {
 		recording.CenterHz = float64(meta.Captures[0].CenterHz)
 	}
-	return recording, nil
+	return recording, size, nil
 }
 
 func checkPlain(meta sigmf.Meta) error {
