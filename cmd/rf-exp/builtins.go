@@ -14,12 +14,13 @@ import (
 	"rf-exp.example/rf-exp.git/plugins/sources/files"
 	"rf-exp.example/rf-exp.git/plugins/sources/powder"
 	"rf-exp.example/rf-exp.git/plugins/sources/simulation"
+	"rf-exp.example/rf-exp.git/plugins/sources/usrp"
 	"rf-exp.example/rf-exp.git/plugins/tasks"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
 var builtins = []sdk.Plugin{
-	files.Plugin, powder.Plugin, simulation.Plugin,
+	files.Plugin, powder.Plugin, simulation.Plugin, usrp.Plugin,
 	iqmagphase.Plugin, multistream.Plugin, normalize.Plugin,
 	baselinecnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
 	tasks.Joint, tasks.Protocol, tasks.Transmitter,

@@ -6,6 +6,7 @@ import "testing"
 var checkFlags = map[string][]string{
 	"files":  {"--set", `recordings=[{path: "data"}]`},
 	"powder": {"--set", "path=data"},
+	"usrp":   {"--set", "centerHz=1e9"},
 }
 
 func TestEveryBuiltInConforms(t *testing.T) {
