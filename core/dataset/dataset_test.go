@@ -249,8 +249,11 @@ func TestCopiesMayNotCrossTheSplit(t *testing.T) {
 
 func TestFinite(t *testing.T) {
 	for value, want := range map[float64]bool{0: true, -math.MaxFloat32: true, 1e-44: true, math.Inf(1): false, math.Inf(-1): false, math.NaN(): false} {
-		if got := Finite([]float32{1, float32(value), -1}); got != want {
-			t.Errorf("Finite(%g) = %t", value, got)
+		for at := range 19 {
+			values := slices.Repeat([]float32{-math.MaxFloat32}, 20)[1:]
+			if values[at] = float32(value); Finite(values) != want {
+				t.Errorf("with %g at %d, Finite is not %t", value, at, want)
+			}
 		}
 	}
 }

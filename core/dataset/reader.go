@@ -3,6 +3,7 @@ package dataset
 import (
 	"context"
 	"math"
+	"unsafe"
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -77,11 +78,15 @@ func (d *Data) readsInPlace() bool { return len(d.resamplers) == 0 && len(d.ends
 
 // Finite reports whether no value is NaN or infinite.
 func Finite(values []float32) bool {
-	// Adding 1 to an exponent of all ones, and to no other, carries into the top bit.
-	const exponent, one = 0x7f800000, 0x00800000
-	var carries uint32
-	for _, v := range values {
-		carries |= math.Float32bits(v)&exponent + one
+	// Adding 1 to an exponent of all ones, and to no other, carries into the top bit. A word holds two values.
+	const exponents, ones, tops = 0x7f8000007f800000, 0x0080000000800000, 0x8000000080000000
+	var carries uint64
+	for ; len(values) >= 8; values = values[8:] {
+		w := (*[4]uint64)(unsafe.Pointer(&values[0]))
+		carries |= (w[0]&exponents + ones) | (w[1]&exponents + ones) | (w[2]&exponents + ones) | (w[3]&exponents + ones)
 	}
-	return carries>>31 == 0
+	for _, v := range values {
+		carries |= uint64(math.Float32bits(v))&exponents + ones
+	}
+	return carries&tops == 0
 }

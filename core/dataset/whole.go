@@ -12,21 +12,17 @@ import (
 // last window is not read, but a recording with no room for any window gives one that is padded.
 func Whole(recordings []sdk.Recording, index, length int, ratesHz [][]float64) (*Data, error) {
 	// Only the one recording decides the shape and the rate.
-	d := &Data{Recordings: recordings[index : index+1]}
-	if err := d.readAs(length, func(r sdk.Recording) (float64, error) { return rateFor(r.SampleRateHz, ratesHz) }); err != nil {
+	cutter, err := NewCutter(recordings[index], length, ratesHz)
+	if err != nil {
 		return nil, err
 	}
+	d, recording := cutter.data, int32(index)
 	all := stretches(d.Recordings)
 	d.Recordings = recordings
-	recording, span := int32(index), int64(d.span(int32(index)))
-	pitch := float64(length)
-	if rateHz := recordings[index].SampleRateHz; rateHz != 0 {
-		pitch *= rateHz / d.WindowRate(recording)
-	}
 	d.placing.Do(func() {
 		for _, s := range all {
-			for k := 0.0; int64(k*pitch)+span <= s.samples; k++ {
-				d.windows[Test] = append(d.windows[Test], Window{Offset: s.start + int64(k*pitch), Recording: recording})
+			for k := int64(0); cutter.Offset(k)+int64(cutter.Span) <= s.samples; k++ {
+				d.windows[Test] = append(d.windows[Test], Window{Offset: s.start + cutter.Offset(k), Recording: recording})
 			}
 		}
 	})

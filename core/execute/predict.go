@@ -4,11 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
-	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
@@ -32,8 +29,7 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 		return nil, err
 	}
 	defer samples.Close()
-	model.spec.Train.Batch = max(model.spec.Train.Batch, predictBatch)
-	pipeline, err := train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes})
+	pipeline, err := r.buildTrained(ctx, model)
 	if err != nil {
 		return nil, err
 	}
@@ -71,6 +67,12 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 	return prediction, nil
 }
 
+// buildTrained starts a model's features and network, for prediction. The weights are not yet loaded.
+func (r *Runner) buildTrained(ctx context.Context, model *trained) (*train.Pipeline, error) {
+	model.spec.Train.Batch = max(model.spec.Train.Batch, predictBatch)
+	return train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes})
+}
+
 // fitStreams readies the features for windows that may have other streams than those trained on.
 func fitStreams(ctx context.Context, pipeline *train.Pipeline, model *trained, window sdk.Shape) error {
 	fits, err := pipeline.Refit(ctx, model.spec, window)
@@ -89,19 +91,16 @@ func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model 
 	if rateHz := pass.Data.WindowRate(index); rateHz != recording.SampleRateHz {
 		predicted.ResampledToHz = rateHz
 	}
-	answer := func(sums []float64, windows int) results.Answer {
-		top := slices.Max(sums)
-		return results.Answer{Class: model.Classes[slices.Index(sums, top)], Confidence: top / float64(windows)}
+	answer := func(v train.Vote) results.Answer {
+		class, confidence := v.Winner()
+		return results.Answer{Class: model.Classes[class], Confidence: confidence}
 	}
-	sums, probabilities := make([]float64, len(model.Classes)), make([]float64, len(model.Classes))
+	all, one := train.NewVote(len(model.Classes)), train.NewVote(len(model.Classes))
 	err := pipeline.Predict(ctx, pass, func(logits []float32, _ int32) {
-		total := metrics.LogSumExp(logits)
-		for class, logit := range logits {
-			probabilities[class] = math.Exp(float64(logit) - total)
-			sums[class] += probabilities[class]
-		}
+		one.Cast(logits)
+		all.Add(one)
 		if eachWindow {
-			predicted.Each = append(predicted.Each, results.WindowAnswer{Start: pass.Windows[predicted.Windows].Offset, Answer: answer(probabilities, 1)})
+			predicted.Each = append(predicted.Each, results.WindowAnswer{Start: pass.Windows[predicted.Windows].Offset, Answer: answer(one)})
 		}
 		predicted.Windows++
 		task.Add(1)
@@ -110,6 +109,6 @@ func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model 
 		err = fmt.Errorf("%s: the model's scores are NaN or infinite; check the file's format", recording.Path)
 	}
 	pass.Samples.Unmap(int(index))
-	predicted.Answer = answer(sums, predicted.Windows)
+	predicted.Answer = answer(all)
 	return predicted, err
 }

@@ -44,15 +44,20 @@ func (r *Runner) openTrained(ctx context.Context, dir string, run int) (*trained
 	if len(t.Window) != 3 || len(t.Classes) == 0 || len(t.SampleRatesHz) != len(t.Classes) {
 		return nil, fmt.Errorf("%s is damaged; run the study again", file)
 	}
-	hash, err := store.HashFile(ctx, t.weights)
+	err := t.checkWeights(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if hash != t.WeightsSHA256 {
-		return nil, fmt.Errorf("%s is not the file that was trained; copy it again, or run the study again", t.weights)
-	}
 	t.spec, err = r.Checker.CheckTrained(file, t.Spec)
 	return t, err
+}
+
+func (t *trained) checkWeights(ctx context.Context) error {
+	hash, err := store.HashFile(ctx, t.weights)
+	if err == nil && hash != t.WeightsSHA256 {
+		return fmt.Errorf("%s is not the file that was trained; copy it again, or run the study again", t.weights)
+	}
+	return err
 }
 
 // readStored reads a JSON file of an output folder, whose version lands in format.

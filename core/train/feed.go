@@ -2,6 +2,7 @@ package train
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
@@ -40,7 +41,7 @@ func (p *Pipeline) feed(ctx context.Context, pass Pass, use func(host.Batch, hos
 	scope := p.host.NewScope()
 	defer scope.Free()
 	reader := pass.Data.NewReader(pass.Samples, scope, p.batch)
-	free, ready := p.newSlots(scope), make(chan *slot, slots)
+	free, ready := p.newSlots(scope, slots), make(chan *slot, slots)
 	if err := scope.Err(); err != nil {
 		return err
 	}
@@ -75,14 +76,14 @@ func (p *Pipeline) feed(ctx context.Context, pass Pass, use func(host.Batch, hos
 	return nil
 }
 
-func (p *Pipeline) newSlots(scope *host.Scope) chan *slot {
+func (p *Pipeline) newSlots(scope *host.Scope, count int) chan *slot {
 	var shared []host.Buffer[float32]
 	shape := p.window
 	for _, step := range p.Steps {
 		shared, shape = append(shared, host.Alloc[float32](scope, p.batch*shape.Size())), step.Output
 	}
-	free := make(chan *slot, slots)
-	for range slots {
+	free := make(chan *slot, count)
+	for range count {
 		free <- &slot{
 			stages:  append(slices.Clip(shared), host.Alloc[float32](scope, p.batch*shape.Size())),
 			rows:    host.Alloc[sdk.Row](scope, p.batch),
@@ -96,13 +97,27 @@ func (p *Pipeline) fill(ctx context.Context, s *slot, reader *dataset.Reader, pa
 	for i, w := range windows {
 		s.targets.Values[i] = w.Class
 	}
-	s.batch = host.Batch{
-		Data: s.stages[0].First(len(windows) * p.window.Size()), Shape: p.window,
-		Rows: s.rows.First(len(windows)), Phase: pass.Phase, Epoch: pass.Epoch,
+	p.begin(s, len(windows), pass.Phase, pass.Epoch)
+	if err := reader.Read(ctx, windows, random.Seed(pass.Seed, string(pass.Phase), pass.Epoch), s.batch.Rows.Values, s.batch.Data); err != nil {
+		return err
 	}
-	err := reader.Read(ctx, windows, random.Seed(pass.Seed, string(pass.Phase), pass.Epoch), s.batch.Rows.Values, s.batch.Data)
-	for i := 0; err == nil && i < len(p.Steps); i++ {
-		s.batch, err = p.Steps[i].Apply(ctx, s.batch, s.stages[i+1])
+	return p.applySteps(ctx, s)
+}
+
+// begin points a slot's batch at its first stage.
+func (p *Pipeline) begin(s *slot, windows int, phase sdk.Phase, epoch int) {
+	s.batch = host.Batch{Data: s.stages[0].First(windows * p.window.Size()), Shape: p.window, Rows: s.rows.First(windows), Phase: phase, Epoch: epoch}
+}
+
+// applySteps checks what each step gives, since a ReLU or a pool may turn NaN into a plausible number.
+func (p *Pipeline) applySteps(ctx context.Context, s *slot) (err error) {
+	for i, step := range p.Steps {
+		if s.batch, err = step.Apply(ctx, s.batch, s.stages[i+1]); err != nil {
+			return err
+		}
+		if !dataset.Finite(s.batch.Data.Values) {
+			return fmt.Errorf("%s, at features[%d], gave NaN or infinite values from finite input; mend it, or take it out of the spec", step.Entry(), i)
+		}
 	}
-	return err
+	return nil
 }
