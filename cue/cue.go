@@ -12,3 +12,8 @@ var Experiment string
 //
 //go:embed published.cue
 var Published string
+
+// Policy defines #Policy, the schema of a policy for `monitor`.
+//
+//go:embed policy.cue
+var Policy string
