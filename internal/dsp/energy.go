@@ -9,3 +9,20 @@ func Energy(iq []float32) float64 {
 	}
 	return even + odd
 }
+
+// Power is the mean of I² + Q² over samples of the shape {samples, 2, streams}, without each stream's DC offset.
+func Power(samples []float32, streams int) float64 {
+	width, sum := 2*streams, 0.0
+	count := float64(len(samples) / width)
+	for stream := range streams {
+		// Measuring from the first sample makes a constant's power exactly 0.
+		firstI, firstQ := float64(samples[stream]), float64(samples[streams+stream])
+		var sumI, sumQ, energy float64
+		for n := stream; n+streams < len(samples); n += width {
+			i, q := float64(samples[n])-firstI, float64(samples[n+streams])-firstQ
+			sumI, sumQ, energy = sumI+i, sumQ+q, energy+(i*i+q*q)
+		}
+		sum += energy - (sumI*sumI+sumQ*sumQ)/count
+	}
+	return sum / count / float64(streams)
+}

@@ -53,6 +53,14 @@ func (f Format) Size() int {
 	return f.width
 }
 
+// Step is the distance between two neighbouring values once decoded, or 0 for floating point.
+func (f Format) Step() float64 {
+	if f.kind == 'f' {
+		return 0
+	}
+	return math.Ldexp(1, 1-8*f.width)
+}
+
 // Decode turns samples whose streams interleave into the shape {samples, 2, streams}.
 // Integers are divided by 2^(bits-1), after subtracting as much if unsigned. A real sample has Q = 0.
 func (f Format) Decode(out []float32, raw []byte, streams int) {
