@@ -67,6 +67,7 @@ func (x *session) fitRun(ctx context.Context, t *train.Trainer, r *run, s *spec.
 		name += " (" + place + ")"
 	}
 	switch before := t.Standing(); {
+	case x.remote != nil: // All that a node has trained comes from the cache.
 	case before.Settled && !before.Diverged:
 		x.Progress.Printf("%s: already trained; taken from the cache", name)
 	case !before.Settled && before.Epochs > 0:

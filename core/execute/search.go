@@ -87,7 +87,7 @@ func (s *searcher) Evaluate(ctx context.Context, number, from, to int) (loss flo
 			rung.Validation = t.State.Epochs[at.Kept-1].Validation
 			loss, summary = rung.Validation.Loss, fmt.Sprintf("validation loss %.4f, accuracy %.3f", rung.Validation.Loss, rung.Validation.Accuracy)
 		}
-		if trial.Rungs = append(trial.Rungs, rung); fresh {
+		if trial.Rungs = append(trial.Rungs, rung); fresh || s.remote != nil {
 			s.Progress.Printf("%s: trial %d, epoch %d/%d, %s, %s", s.name, number, at.Epochs, to, summary, s.task.Left())
 		}
 		return nil
