@@ -51,7 +51,7 @@ type Chart struct {
 func (ch Chart) strips(l lettering) []strip {
 	p, height := newPlot(l, ch.XLabel, ch.YLabel), vg.Length(130)
 	if ch.Short {
-		height = 70
+		height = 82
 	}
 	p.Add(faintGrid())
 	var xs, ys []float64
@@ -63,7 +63,7 @@ func (ch Chart) strips(l lettering) []strip {
 				ys = append(ys, at.Bounds[:]...)
 			}
 		}
-		if p.Add(s.painter(look(i))); s.Name != "" {
+		if p.Add(s.painter(look(i), ch.sidestep(i))); s.Name != "" {
 			keys = append(keys, key{name: s.Name, look: look(i), line: s.Style != Dots, marker: s.Style != Steps})
 		}
 	}
@@ -82,10 +82,23 @@ func (ch Chart) strips(l lettering) []strip {
 	return strips
 }
 
+// sidestep moves a series a little to one side, where intervals would hide each other.
+func (ch Chart) sidestep(series int) vg.Length {
+	bounded := func(s Series) bool {
+		return slices.ContainsFunc(s.Points, func(at Point) bool { return at.Bounds != nil })
+	}
+	if !slices.ContainsFunc(ch.Series, bounded) {
+		return 0
+	}
+	n := vg.Length(len(ch.Series))
+	return (vg.Length(series) - (n-1)/2) * min(3, 12/n)
+}
+
 func finite(x float64) bool { return math.Abs(x) <= math.MaxFloat64 }
 
-func (s Series) painter(k look) painter {
-	return func(c draw.Canvas, at func(x, y float64) vg.Point) {
+func (s Series) painter(k look, sidestep vg.Length) painter {
+	return func(c draw.Canvas, place func(x, y float64) vg.Point) {
+		at := func(x, y float64) vg.Point { return place(x, y).Add(vg.Point{X: sidestep}) }
 		var line, marked []vg.Point
 		every := 1 + (len(s.Points)-1)/mostMarkers
 		for i, point := range s.Points {

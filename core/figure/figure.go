@@ -6,11 +6,9 @@ import (
 	"bytes"
 	"fmt"
 	"image/color"
-	"strings"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 )
 
 const (
@@ -51,15 +49,9 @@ func (s Stack) strips(l lettering) (all []strip) {
 	return all
 }
 
-// svgRepairs give viewers other fonts with the same widths, and images their true type.
-var svgRepairs = strings.NewReplacer(
-	`style="font-family:Liberation Sans;font-variant:normal;font-weight:normal;font-style:normal;`, `style="font-family:Liberation Sans,Arial,Helvetica,sans-serif;`,
-	`href="data:image/jpg;`, `href="data:image/png;`)
-
 // SVG keeps all text as it is, for the viewer's fonts to show.
 func (f Figure) SVG() ([]byte, error) {
-	text, err := f.render(newLettering(false), func(w, h vg.Length) vg.CanvasWriterTo { return vgsvg.New(w, h) })
-	return []byte(svgRepairs.Replace(string(text))), err
+	return f.render(newLettering(false), newSVG)
 }
 
 // PDF embeds its font. A character that it cannot set appears as its code point.
