@@ -29,6 +29,8 @@ func Period(x []complex128) int {
 	if len(x) < 4*block {
 		return 0
 	}
+	x = slices.Clone(x)
+	cmplxs.AddConst(-cmplxs.Sum(x)/complex(float64(len(x)), 0), x)
 	// The probe comes from the end, clear of any transient at the start, and is a strong block, clear of any silence.
 	at, strongest := 0, 0.0
 	for start := len(x) - block; start >= min(len(x)*7/8, len(x)-block); start -= block {
