@@ -25,7 +25,7 @@ type property func(stretch) string
 
 // Audit tells what the sets share, and what gives the class away. It also puts the latter as notes.
 func (d *Data) Audit() (audit results.Audit, notes []string) {
-	shares, all := d.shares(), stretches(d.Recordings)
+	shares, labels := d.shares(), labelNames(stretches(d.Recordings))
 	audit.Recordings = sharing(shares, func(s stretch) string { return d.Recordings[s.recording].Name })
 	suspect := func(name string, of property, noted bool) {
 		chance := 1 / float64(len(d.Head.Classes))
@@ -40,14 +40,15 @@ func (d *Data) Audit() (audit results.Audit, notes []string) {
 	suspect("the sample rate", func(s stretch) string { return fmt.Sprint(d.Recordings[s.recording].SampleRateHz) }, ratesNoted)
 	suspect("the centre frequency", func(s stretch) string { return fmt.Sprint(d.Recordings[s.recording].CenterHz) }, false)
 	suspect("the sample format", func(s stretch) string { return d.Recordings[s.recording].Format }, false)
-	for _, label := range labelNames(all) {
+	asked := d.askedFor(labels, shares)
+	for _, label := range labels {
 		value := func(s stretch) string { return s.labels[label] }
 		shared := sharing(shares, value)
 		shared.Label = label
 		audit.Labels = append(audit.Labels, shared)
 		// A label with a value for each recording tells no more than that recordings are shared.
 		namesRecordings := shared.Train >= audit.Recordings.Train && shared.Train > len(d.Head.Classes)
-		if !namesRecordings && !d.isAskedFor(label, shares) {
+		if !namesRecordings && !slices.Contains(asked, label) {
 			suspect(fmt.Sprintf("the label %q", label), value, false)
 		}
 	}
@@ -106,11 +107,18 @@ func (d *Data) lookUp(shares []share, of property) float64 {
 	return float64(right) / float64(d.Count(Test))
 }
 
-// isAskedFor reports whether a label is what the task is about: it names the head or a view, or each
-// class is named after its value.
-func (d *Data) isAskedFor(label string, shares []share) bool {
-	return label == d.Head.Name || slices.ContainsFunc(d.Views, func(v sdk.View) bool { return v.Name == label }) ||
-		!slices.ContainsFunc(shares, func(s share) bool {
+// askedFor lists the labels that the task is about: those that name its head or a view, or else those
+// whose values its classes are named after.
+func (d *Data) askedFor(labels []string, shares []share) []string {
+	named := slices.DeleteFunc(slices.Clone(labels), func(label string) bool {
+		return label != d.Head.Name && !slices.ContainsFunc(d.Views, func(v sdk.View) bool { return v.Name == label })
+	})
+	if len(named) > 0 {
+		return named
+	}
+	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool {
+		return slices.ContainsFunc(shares, func(s share) bool {
 			return s.labels[label] == "" || !strings.Contains(d.Head.Classes[s.class], s.labels[label])
 		})
+	})
 }

@@ -141,7 +141,7 @@ func (t *TestSet) ByRecording(right []bool) []int {
 
 // Interval is that of the accuracy over all windows.
 func (t *TestSet) Interval(right []bool) results.Interval {
-	return t.subset(right, func(stretch) bool { return true }).Interval
+	return t.subset(right, nil).Interval
 }
 
 // ByLabel scores each value of each label that has a few. Windows that lack the label have the value "".
@@ -170,11 +170,13 @@ func (t *TestSet) ByLabel(right []bool) []results.Subset {
 	return subsets
 }
 
+// subset scores the stretches that has picks, or all if it is nil. Only the whole has its classes' shares
+// fixed; a part's are left to chance, so its interval must cover that too.
 func (t *TestSet) subset(right []bool, has func(stretch) bool) (found results.Subset) {
 	// The rows and has are looked up once for each stretch, not for each window.
 	unitOf := make([]int, len(t.stretches))
 	for i, s := range t.stretches {
-		if unitOf[i] = -1; has(s) {
+		if unitOf[i] = -1; has == nil || has(s) {
 			unitOf[i] = t.Units[t.rows[s.recording]]
 		}
 	}
@@ -186,7 +188,8 @@ func (t *TestSet) subset(right []bool, has func(stretch) bool) (found results.Su
 		unit := &units[unitOf[t.homes[i]]]
 		if unit.Windows == 0 {
 			unit.Class = w.Class
-		} else if unit.Class != w.Class {
+		}
+		if has != nil || unit.Class != w.Class {
 			unit.Class = metrics.MixedClasses
 		}
 		if unit.Windows, found.Windows = unit.Windows+1, found.Windows+1; right[i] {
