@@ -18,7 +18,7 @@ import (
 
 // These keep a large study's figures to a few seconds.
 const (
-	mostMaps        = 4
+	mostMaps        = 3
 	mostSignals     = 24
 	mostLoopChecks  = 128
 	mostServedLoops = 12 // A source may have to make or unpack each recording that is read.
@@ -54,7 +54,7 @@ func (x *session) examine(ctx context.Context, t *train.Trainer, r *run, o *scor
 	}
 	o.details.signals = found.Signals
 	mapped, err := t.Map(ctx)
-	if o.details.Map = mapped.Map; mapped.Failure != "" {
+	if o.details.Maps = mapped.Maps; mapped.Failure != "" {
 		x.Progress.Printf("%s has no t-SNE figure: %s", cmp.Or(r.place.String(), o.run.Model), mapped.Failure)
 	}
 	return err

@@ -35,7 +35,7 @@ func (s *Stored) dataSection() Section {
 			for _, number := range runs[i] {
 				numbers = append(numbers, fmt.Sprint(number))
 			}
-			section.Title, section.Prefix = fmt.Sprintf("Data %d: %s", i, runName(run)), fmt.Sprintf("data-%d-", i)
+			section.Title, section.Prefix = fmt.Sprintf("Data %d: %s", i, cmp.Or(run.Place.String(), run.Split)), fmt.Sprintf("data-%d-", i)
 			section.Text = append(section.Text, fmt.Sprintf("Used by these runs: %s.", words.Few(numbers)))
 		}
 		return section
@@ -73,7 +73,7 @@ func auditTable(run results.Run) Table {
 		table.Rows = append(table.Rows, []string{name, cmp.Or(s.Which, "none"), comma(s.Shared), comma(s.Train), comma(s.Validation), comma(s.Test)})
 	}
 	for _, giveaway := range audit.Giveaways {
-		table.Notes = append(table.Notes, fmt.Sprintf("The class is given away by %s: a guess from that alone scores %s, where chance is %s.",
+		table.Notes = append(table.Notes, fmt.Sprintf("The class is given away, wholly or in part, by %s: a guess from that alone scores %s, where chance is %s.",
 			giveaway.Name, score(giveaway.Accuracy), score(1/float64(len(run.Test.Classes)))))
 	}
 	if len(audit.Giveaways) == 0 {

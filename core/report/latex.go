@@ -4,20 +4,39 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
-// LaTeX gives a table float that needs only the package booktabs.
+// In characters of small type: what a column of a two-column paper holds, and the longest cell that is not wrapped.
+const (
+	columnCharacters = 50
+	cellCharacters   = 36
+)
+
+// LaTeX gives a table float that needs only the package booktabs. A wide table spans both columns of a
+// paper, and shrinks to fit where graphicx is loaded.
 func (t Table) LaTeX() []byte {
-	t = t.mapped(escapeLaTeX)
 	var text []byte
 	line := func(format string, args ...any) { text = fmt.Appendf(text, format+"\n", args...) }
-	row := func(cells []string) { line(`%s \\`, strings.Join(cells, " & ")) }
-	line(`\begin{table}`)
+	row := func(cells []string) {
+		set := make([]string, len(cells))
+		for i, cell := range cells {
+			if set[i] = escapeLaTeX(cell); utf8.RuneCountInString(cell) > cellCharacters {
+				set[i] = `\parbox[t]{17em}{\raggedright ` + set[i] + `\strut}`
+			}
+		}
+		line(`%s \\`, strings.Join(set, " & "))
+	}
+	float, before, after := "table", "", ""
+	if t = t.printable(); t.characters() > columnCharacters {
+		float, before, after = "table*", `\sbox0{`, "}%\n"+`\ifdefined\resizebox\ifdim\wd0>\linewidth\sbox0{\resizebox{\linewidth}{!}{\usebox0}}\fi\fi\usebox0`
+	}
+	line(`\begin{%s}`, float)
 	line(`\centering\small`)
-	line(`\caption{%s}`, t.Caption)
-	line(`\begin{tabular}{%s}`, strings.Join(alignments(t, "l", "r"), ""))
+	line(`\caption{%s}`, escapeLaTeX(t.Caption))
+	line(`%s\begin{tabular}{%s}`, before, strings.Join(alignments(t, "l", "r"), ""))
 	line(`\toprule`)
 	row(t.Header)
 	line(`\midrule`)
@@ -29,12 +48,24 @@ func (t Table) LaTeX() []byte {
 		row(t.Footer)
 	}
 	line(`\bottomrule`)
-	line(`\end{tabular}`)
+	line(`\end{tabular}%s`, after)
 	for _, note := range t.Notes {
-		line(`\par\smallskip{\footnotesize\raggedright %s\par}`, note)
+		line(`\par\smallskip{\footnotesize\raggedright %s\par}`, escapeLaTeX(note))
 	}
-	line(`\end{table}`)
+	line(`\end{%s}`, float)
 	return text
+}
+
+// characters is about the table's width, with the gaps between its columns.
+func (t Table) characters() int {
+	const gap = 3
+	widths := make([]int, len(t.Header))
+	for _, row := range append([][]string{t.Header}, t.body()...) {
+		for i, cell := range row {
+			widths[i] = max(widths[i], gap+min(cellCharacters, utf8.RuneCountInString(cell)))
+		}
+	}
+	return sum(widths)
 }
 
 // latexSigns holds the commands, and what LaTeX's default font would show as something else. After \\ or
@@ -46,7 +77,7 @@ var latexSigns = map[rune]string{
 }
 
 // latexLigatures parts the pairs that TeX would join into another sign.
-var latexLigatures = strings.NewReplacer("--", "-{}-{}", "''", "'{}'{}")
+var latexLigatures = strings.NewReplacer("--", "-{}-{}", "''", "'{}'{}", ",,", ",{},{}")
 
 // escapeLaTeX keeps text as text. A character that pdfLaTeX would stop at is set only by XeLaTeX and
 // LuaLaTeX, and otherwise appears as its code point.

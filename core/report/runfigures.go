@@ -33,9 +33,9 @@ func (s *Stored) runExtras(i int) (tables []Table, figures []figure.Figure) {
 		Name: "confusion", Drawing: figure.Confusion{Classes: classes, Counts: run.Test.Confusion},
 		Caption: fmt.Sprintf("Test windows by true and predicted class (%s). A cell is as dark as its share of its row.", run.Split),
 	}}
-	if m := details.Map; m != nil {
+	for k, m := range details.Maps {
 		figures = append(figures, figure.Figure{
-			Name: "t-sne", Drawing: figure.Map{Classes: classes, Points: m.Points, Of: m.Classes},
+			Name: []string{"t-sne", "t-sne-embeddings"}[k], Drawing: figure.Map{Classes: classes, Points: m.Points, Of: m.Classes},
 			Caption: fmt.Sprintf("t-SNE of the network's %s for %s drawn at random, by true class. Only nearness means anything; sizes and gaps do not.", m.Of, words.Count(len(m.Points), "test window")),
 		})
 	}
@@ -58,8 +58,8 @@ func learningFigure(run results.Run) figure.Figure {
 	charts := figure.Stack{figure.Chart{XLabel: "Epoch", YLabel: "Loss", Series: []figure.Series{trained}}}
 	if len(validated.Points) > 0 {
 		charts = figure.Stack{
-			figure.Chart{XLabel: "Epoch", YLabel: "Loss", Series: []figure.Series{trained, validated}, Short: true},
-			figure.Chart{XLabel: "Epoch", YLabel: "Validation accuracy", Series: []figure.Series{accuracy}, Short: true},
+			figure.Chart{YLabel: "Validation accuracy", Series: []figure.Series{accuracy}, Short: true},
+			figure.Chart{XLabel: "Epoch", YLabel: "Loss", Series: []figure.Series{validated, trained}, Short: true},
 		}
 	}
 	return figure.Figure{Name: "learning", Drawing: charts, Caption: fmt.Sprintf("Learning curves. The weights of epoch %d were tested.", run.KeptEpoch)}

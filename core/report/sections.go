@@ -29,7 +29,7 @@ func (s *Stored) document() Document {
 	name, _ := s.Results.Runs[0].Spec["name"].(string)
 	file := filepath.Base(cmp.Or(s.Provenance.SpecFile, "study"))
 	d := Document{Title: cmp.Or(name, strings.TrimSuffix(file, filepath.Ext(file))), Simulated: study.simulated || study.testsSimulated()}
-	top := Section{Title: "Results", Tables: Results(&s.Results), Figures: append(study.figures(), timeFigures(s.timedRuns())...)}
+	top := Section{Title: "Results", Tables: study.scoreTables(), Figures: append(study.figures(), timeFigures(s.timedRuns())...)}
 	if study.single() {
 		tables, figures := s.runExtras(0)
 		top.Figures = append(figures, top.Figures...)
@@ -38,7 +38,9 @@ func (s *Stored) document() Document {
 		d.Sections = []Section{top, s.runsSection()}
 	}
 	if len(s.Results.Searches) > 0 {
-		d.Sections = append(d.Sections, s.searchesSection())
+		searches := s.searchesSection()
+		searches.Tables = study.searchTables()
+		d.Sections = append(d.Sections, searches)
 	}
 	d.Sections = append(d.Sections, s.dataSection(), s.specSection(), s.provenanceSection())
 	return d
@@ -61,7 +63,7 @@ func parted(title string, all []int, kept func(int) bool, part func(int) Section
 func never(int) bool { return false }
 
 func (s *Stored) runsSection() Section {
-	mapped := func(i int) bool { return s.Details.Runs[i].Map != nil }
+	mapped := func(i int) bool { return s.Details.Runs[i].Maps != nil }
 	return parted("Runs", indices(len(s.Results.Runs)), mapped, func(i int) Section {
 		run := s.Results.Runs[i]
 		tables, figures := s.runExtras(i)

@@ -15,7 +15,10 @@ import (
 // Results gives the tables of a study that has at least one run.
 func Results(r *results.Results) []Table {
 	s := newStudy(r)
-	tables := s.searchTables()
+	return append(s.searchTables(), s.scoreTables()...)
+}
+
+func (s *study) scoreTables() (tables []Table) {
 	if s.single() {
 		tables = append(tables, runTables(r.Runs[0])...)
 	} else {

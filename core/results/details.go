@@ -25,13 +25,13 @@ type RunDetails struct {
 	TestSet string `json:"test_set"`
 	// Right counts the right answers for each recording of the test set.
 	Right []int `json:"right"`
-	// Map is there for a few of a study's runs.
-	Map *Map `json:"map,omitempty"`
+	// Maps are there for a few of a study's runs.
+	Maps []Map `json:"maps,omitempty"`
 }
 
 // Map is the t-SNE of a sample of test windows.
 type Map struct {
-	// Of is "embeddings", or "scores" for a model that offers none.
+	// Of is "logits", or "embeddings" for the second map of a model that offers those.
 	Of      string       `json:"of"`
 	Points  [][2]float32 `json:"points"`
 	Classes []int32      `json:"classes"`

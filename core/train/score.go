@@ -3,6 +3,7 @@ package train
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/results"
@@ -57,16 +58,16 @@ func (t *Trainer) Test(ctx context.Context, data *dataset.Data, key string) (Sco
 	return scored, t.commit()
 }
 
-// Mapped holds a map, or else why the network gave none.
+// Mapped holds maps, or else why the network gave none.
 type Mapped struct {
-	Map     *results.Map
+	Maps    []results.Map
 	Failure string
 }
 
 // Map lays out what the finished network makes of a sample of its own test windows. A network that
 // loads and then fails to embed is no error, since its scores stand without the map.
 func (t *Trainer) Map(ctx context.Context) (Mapped, error) {
-	if t.State.Mapped != (Mapped{}) {
+	if t.State.Mapped.Maps != nil || t.State.Mapped.Failure != "" {
 		return t.State.Mapped, nil
 	}
 	if err := t.load(ctx, t.Standing().Kept); err != nil {
@@ -76,13 +77,13 @@ func (t *Trainer) Map(ctx context.Context) (Mapped, error) {
 	if ctx.Err() != nil {
 		return Mapped{}, context.Cause(ctx)
 	}
-	if t.State.Mapped.Map = mapped; err != nil {
+	if t.State.Mapped.Maps = mapped; err != nil {
 		t.State.Mapped.Failure = err.Error()
 	}
 	return t.State.Mapped, t.commit()
 }
 
-func (p *Pipeline) layOut(ctx context.Context, data *dataset.Data, seed uint64) (*results.Map, error) {
+func (p *Pipeline) layOut(ctx context.Context, data *dataset.Data, seed uint64) ([]results.Map, error) {
 	samples, err := data.Open(ctx, p.host)
 	if err != nil {
 		return nil, err
@@ -90,17 +91,22 @@ func (p *Pipeline) layOut(ctx context.Context, data *dataset.Data, seed uint64) 
 	defer samples.Close()
 	pass := passOver(data, samples, dataset.Test, seed)
 	pass.Windows = pass.Windows[:min(mappedWindows, len(pass.Windows))] // Their order is a seeded shuffle.
-	mapped := &results.Map{Of: "embeddings"}
-	var vectors [][]float32
+	var classes []int32
+	var vectors [2][][]float32
 	err = p.embed(ctx, pass, p.Network.Embedding, func(logits, embedding []float32, target int32) {
-		if len(embedding) == 0 {
-			mapped.Of, embedding = "scores", logits
-		}
-		vectors, mapped.Classes = append(vectors, slices.Clone(embedding)), append(mapped.Classes, target)
+		vectors[0], vectors[1], classes = append(vectors[0], slices.Clone(logits)), append(vectors[1], slices.Clone(embedding)), append(classes, target)
 	})
 	if err != nil {
 		return nil, err
 	}
-	mapped.Points = tsne.Layout(vectors, seed)
-	return mapped, nil
+	maps := []results.Map{{Of: "logits", Classes: classes}}
+	if p.Network.Embedding > 0 {
+		maps = append(maps, results.Map{Of: "embeddings", Classes: classes})
+	}
+	var group sync.WaitGroup
+	for i := range maps {
+		group.Go(func() { maps[i].Points = tsne.Layout(vectors[i], seed) })
+	}
+	group.Wait()
+	return maps, nil
 }
