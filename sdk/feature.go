@@ -1,6 +1,11 @@
 package sdk
 
-import "context"
+import (
+	"context"
+	"runtime"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // Feature makes a step that maps each window to another. It never sees labels.
 type Feature interface {
@@ -40,5 +45,28 @@ func EachWindow(output Shape, apply func(row Row, in, out []float32)) Step {
 			apply(row, in.Window(i), out[i*size:(i+1)*size])
 		}
 		return nil
+	}}
+}
+
+// leastShare is the fewest values that are worth waking another core for.
+const leastShare = 1 << 15
+
+// Spread returns the same step with each batch shared among the cores, which lets it keep up with a GPU.
+// Apply must then be safe to call on several parts of a batch at once.
+func (s Step) Spread() Step {
+	size := s.Output.Size()
+	return Step{Output: s.Output, Apply: func(ctx context.Context, in Batch, out []float32) error {
+		rows, inSize := len(in.Rows), in.Shape.Size()
+		parts := min(runtime.GOMAXPROCS(0), rows, len(in.Data)/leastShare)
+		if parts < 2 {
+			return s.Apply(ctx, in, out)
+		}
+		var group errgroup.Group
+		for p := range parts {
+			from, to, part := p*rows/parts, (p+1)*rows/parts, in
+			part.Rows, part.Data = in.Rows[from:to], in.Data[from*inSize:to*inSize]
+			group.Go(func() error { return s.Apply(ctx, part, out[from*size:to*size]) })
+		}
+		return group.Wait()
 	}}
 }

@@ -32,7 +32,7 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 				out[to+3*streams] = phase(i, q)
 			}
 		}
-	}), nil
+	}).Spread(), nil
 }
 
 // octants turns an angle in the first octant into the true one, as base + sign*angle. The index has

@@ -40,5 +40,5 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 				out[row*n+s] = v
 			}
 		}
-	}), nil
+	}).Spread(), nil
 }

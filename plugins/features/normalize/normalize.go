@@ -32,7 +32,7 @@ func (feature) Build(_ context.Context, req sdk.FeatureRequest) (sdk.Step, error
 		valid := min(int(row.Valid), samples) * width
 		scale(in[:valid], out[:valid])
 		clear(out[valid:])
-	}), nil
+	}).Spread(), nil
 }
 
 func unchanged(in, out []float32) { copy(out, in) }
