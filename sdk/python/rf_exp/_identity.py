@@ -6,8 +6,10 @@ the source text, which also finds those that have yet to run.
 
 import os
 import platform
+import re
 import sys
 from collections.abc import Iterator, Mapping, Sequence
+from copy import deepcopy
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -15,7 +17,7 @@ import numpy as np
 
 from rf_exp import _libraries
 from rf_exp._loading import Loads
-from rf_exp._modules import SDK, find, imports, is_local, places
+from rf_exp._modules import SDK, find, imports, is_local, package_of, places
 from rf_exp._version import VERSION
 from rf_exp.plugin import Plugin
 
@@ -27,7 +29,13 @@ class Identity:
     device: str = ""
 
 
-_loads, _declared = Loads(), Identity()
+_TOOLS = re.compile(r"(^|/)\.|__pycache__/|\.egg-info/")
+STARTED_BY_RUNNER = os.environ.get("RF_EXP_PLUGIN") == "started-by-rf-exp"
+
+_loads = Loads()
+if STARTED_BY_RUNNER:
+    sys.addaudithook(_loads.note_open)
+_declared = _declared_at_start = Identity()
 # The top-level modules that hold the plugins' own code.
 _own: set[str] = set()
 
@@ -66,7 +74,7 @@ def start(caller: str, plugins: Sequence[Plugin]) -> bool:
 
 def begin() -> None:
     global _declared
-    _declared = Identity()
+    _declared = deepcopy(_declared_at_start)
     _loads.begin()
 
 
@@ -81,13 +89,17 @@ def finish() -> Identity:
     for package, place in _imported():
         if is_local(place):
             files.add(place)
-        elif package not in sys.stdlib_module_names and package != __package__:
+        elif package not in sys.stdlib_module_names:
             versions |= _libraries.versions(package, place, package in _own)
     for path, (source, _) in _loads.sources.items():
         if Path(path).read_bytes() != source:
             raise RuntimeError(f"{path} changed while it was in use; run again")
+    folders = {Path(source).parent for source in _loads.sources}
+    if SDK.parent in folders:  # The plugin carries a copy of the SDK.
+        files.update(map(str, _libraries.files_of(SDK)))
+    files.update(path for path in _loads.opened if _is_data(Path(path), folders))
     files = {os.path.abspath(file) for file in files if os.path.isfile(file)}
-    files |= {*_loads.sources, *filter(_is_data, _loads.opened), *_declared.files}
+    files.update(_loads.sources, _declared.files)
     return Identity(sorted(files), versions | _declared.versions, _declared.device)
 
 
@@ -98,38 +110,20 @@ def _imported() -> Iterator[tuple[str, str]]:
     seen: set[str] = set()
     while waiting:
         for name, place in find(waiting.pop()):
-            package = name.partition(".")[0]
-            if place in seen:
+            top = name.partition(".")[0]
+            if place in seen or top == __package__:
                 continue
             seen.add(place)
-            if name == package or is_local(place):
-                yield package, place
-            if place.endswith(".py") and (
-                is_local(place) or package in _own - {__package__}
-            ):
-                parent = (
-                    name if Path(place).stem == "__init__" else name.rpartition(".")[0]
-                )
-                source = (
-                    _loads.read(place, parent)
-                    if is_local(place)
-                    else Path(place).read_bytes()
-                )
-                waiting += imports(source, parent)
+            if name == top or is_local(place):
+                yield top, place
+            if place.endswith(".py") and is_local(place):
+                package = package_of(name, place)
+                waiting += imports(_loads.read(place, package), package)
+            elif place.endswith(".py") and top in _own:
+                waiting += imports(Path(place).read_bytes(), package_of(name, place))
 
 
-def _is_data(path: str) -> bool:
-    """Whether a file lies among the user's modules, and is no tool's cache or settings."""
-    file = Path(path)
-    return (
-        file.is_file()
-        and is_local(path)
-        and any(
-            folder in file.parents[:-1]
-            and not any(
-                part.startswith(".") or part.endswith(".egg-info")
-                for part in file.relative_to(folder).parts
-            )
-            for folder in {Path(source).parent for source in _loads.sources}
-        )
-    )
+def _is_data(file: Path, folders: set[Path]) -> bool:
+    """Whether a file lies in or below one of the folders, and is no tool's cache or settings."""
+    below = [file.relative_to(f) for f in folders.intersection(file.parents[:-1])]
+    return is_local(str(file)) and any(not _TOOLS.search(str(path)) for path in below)

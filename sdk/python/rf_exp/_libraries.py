@@ -6,9 +6,8 @@ from functools import cache
 from importlib import metadata
 from pathlib import Path
 
-_providers = cache(
-    metadata.packages_distributions
-)  # It reads every distribution's list of files.
+# It reads every distribution's list of files.
+_providers = cache(metadata.packages_distributions)
 
 
 @cache
@@ -38,7 +37,7 @@ def _from_folder(distribution: metadata.Distribution) -> bool:
     return not built_by_conda and ("dir_info" in origin or "vcs_info" in origin)
 
 
-def _files_of(place: Path) -> list[Path]:
+def files_of(place: Path) -> list[Path]:
     """Every file of the module or package at place, without bytecode caches."""
     folder = place.parent if place.stem == "__init__" else place
     if not folder.is_dir():
@@ -51,6 +50,6 @@ def _files_of(place: Path) -> list[Path]:
 @cache
 def digest(place: Path) -> str:
     summed = hashlib.sha256()
-    for file in _files_of(place):
+    for file in files_of(place):
         summed.update(hashlib.sha256(file.read_bytes()).digest())
     return summed.hexdigest()[:12]

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import CodeType
 from typing import Any
 
-from rf_exp._modules import is_local, places
+from rf_exp._modules import is_local, package_of, places
 
 
 class Loads:
@@ -19,12 +19,12 @@ class Loads:
     def __init__(self) -> None:
         # The text and the package of each local module's file. A file is read once in a build.
         self.sources: dict[str, tuple[bytes, str]] = {}
-        # Every file that Python has opened for reading during the build.
+        # Every file that Python has opened for reading at the start or during the build.
         self.opened: set[str] = set()
-        self.building = False
+        self.building = True
         # The modules that stay: libraries, and the program's own.
         self._lasting: set[str] = set()
-        self._at_start = dict(self.sources), list(sys.path)
+        self._remember_start()
 
     def start(self, script: str | None) -> bool:
         """Begins to watch, and reports whether a module has already run from stale bytecode.
@@ -36,10 +36,8 @@ class Loads:
         stale = [spec for spec in self.modules() if self._is_stale(spec)]
         for spec in stale:
             os.remove(str(spec.cached))
-        self._lasting, self._at_start = (
-            set(sys.modules),
-            (dict(self.sources), list(sys.path)),
-        )
+        self._lasting = set(sys.modules)
+        self._remember_start()
         usual = SourceFileLoader.get_code
 
         def get_code(loader: SourceFileLoader, fullname: str) -> CodeType | None:
@@ -50,7 +48,6 @@ class Loads:
             )
 
         SourceFileLoader.get_code = get_code  # type: ignore[method-assign, assignment]
-        sys.addaudithook(self._note_open)
         return bool(stale)
 
     def begin(self) -> None:
@@ -60,8 +57,8 @@ class Loads:
             parent, _, child = spec.name.rpartition(".")
             if parent in self._lasting:
                 vars(sys.modules[parent]).pop(child, None)
-        sources, sys.path[:] = self._at_start
-        self.sources, self.opened, self.building = dict(sources), set(), True
+        sources, opened, sys.path[:] = self._at_start
+        self.sources, self.opened, self.building = dict(sources), set(opened), True
         invalidate_caches()
 
     def read(self, path: str, package: str) -> bytes:
@@ -79,6 +76,16 @@ class Loads:
             else:
                 self._lasting.add(name)
 
+    def note_open(self, event: str, arguments: tuple[Any, ...]) -> None:
+        """An audit hook."""
+        if self.building and event == "open":
+            path, _, flags = arguments
+            if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
+                self.opened.add(os.path.abspath(os.fsdecode(path)))
+
+    def _remember_start(self) -> None:
+        self._at_start = dict(self.sources), set(self.opened), list(sys.path)
+
     def _is_stale(self, spec: ModuleSpec) -> bool:
         if not isinstance(spec.loader, SourceFileLoader):
             return False
@@ -95,12 +102,5 @@ class Loads:
                 f"{loader.path} is loaded after the build, so an edit to it would go unnoticed; "
                 "import it with an import statement, or during the build"
             )
-        is_package = Path(loader.path).stem == "__init__"
-        package = loader.name if is_package else loader.name.rpartition(".")[0]
+        package = package_of(loader.name, loader.path)
         return loader.source_to_code(self.read(loader.path, package), loader.path)
-
-    def _note_open(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if self.building and event == "open":
-            path, _, flags = arguments
-            if not isinstance(path, int) and not flags & (os.O_WRONLY | os.O_RDWR):
-                self.opened.add(os.path.abspath(os.fsdecode(path)))

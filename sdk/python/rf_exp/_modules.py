@@ -42,6 +42,11 @@ def places(spec: ModuleSpec) -> list[str]:
     )
 
 
+def package_of(name: str, file: str) -> str:
+    """The package from which a module's relative imports start."""
+    return name if Path(file).stem == "__init__" else name.rpartition(".")[0]
+
+
 def find(name: str) -> Iterator[tuple[str, str]]:
     """Yields the name and place of each module that `import name` would run, the outermost first."""
     folders: Sequence[str] | None = None
