@@ -46,20 +46,19 @@ def serve(*plugins: Plugin) -> None:
         ]
         tell(json.dumps({"protocol": PROTOCOL, "plugins": offers}))
         return
-    if os.environ.get("RF_EXP_PLUGIN") != "started-by-rf-exp":
+    if not _identity.STARTED_BY_RUNNER:
         sys.exit(
             "This program is an rf-exp plugin. Name it in a spec, and rf-exp will start it."
         )
 
-    from rf_exp import (
-        _transport,
-    )  # gRPC is slow to load, and `describe` has no need of it.
+    # gRPC is slow to load, and `describe` has no need of it.
+    from rf_exp import _transport
 
     faulthandler.enable()
     for inherited in (_LIFELINE_FD, SHARED_MEMORY_FD):
         os.set_inheritable(inherited, False)
     sockets = os.environ["PLUGIN_UNIX_SOCKET_DIR"]
-    threading.Thread(target=_end_with_runner, args=[sockets], daemon=True).start()
+    _end_with_runner(sockets)
     _limit_threads()
     socket = os.path.join(sockets, "plugin")
     handshake = f"1|{PROTOCOL}|unix|{socket}|grpc"
@@ -85,9 +84,18 @@ def _limit_threads() -> None:
 
 
 def _end_with_runner(sockets: str) -> None:
-    while os.read(_LIFELINE_FD, 1):
-        pass
-    shutil.rmtree(sockets, ignore_errors=True)
-    os.killpg(
-        os.getpid(), signal.SIGKILL
-    )  # The runner made this process a group's leader.
+    """Ends this process and its children when the lifeline closes, or at the SIGTERM that may come first."""
+
+    def end(*_: object) -> None:
+        shutil.rmtree(sockets, ignore_errors=True)
+        # The runner made this process a group's leader.
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    def watch() -> None:
+        while os.read(_LIFELINE_FD, 1):
+            pass
+        end()
+
+    threading.Thread(target=watch, daemon=True).start()
+    usual = signal.signal(signal.SIGTERM, end)
+    os.register_at_fork(after_in_child=lambda: signal.signal(signal.SIGTERM, usual))
