@@ -41,6 +41,7 @@
 	// What the classes are.
 	task!: #Plugin
 
+	// What is trained.
 	model!: #Plugin
 
 	train: {
@@ -134,7 +135,10 @@
 // A change to a spec, as `set: train: batch: 64` or `set: "features[0].method": "none"`.
 // Other fields keep their values, but a list, or a struct with `use`, replaces what is there.
 #Case: {
+	// What tables call it.
 	name?: string & !=""
+
+	// The fields that it changes.
 	set!: {...}
 }
 
@@ -142,6 +146,8 @@
 #Variation: {
 	// A list of values for each field, as `source: snrDB: [0, 10]` or `"features[0].streams": [1, 3]`.
 	grid?: {...}
+
+	// Cases that each change several fields at once.
 	list?: [#Case, ...#Case]
 }
 

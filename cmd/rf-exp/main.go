@@ -88,5 +88,6 @@ Exit status: 0 done, 1 failed, 2 bad usage or spec, 130 interrupted.`,
 	for _, newCommand := range commands {
 		root.AddCommand(newCommand())
 	}
+	addCompletions(root)
 	return root
 }
