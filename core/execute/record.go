@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -32,7 +33,7 @@ func (r *Runner) Prepare(ctx context.Context, document *spec.Document, options O
 	var pending []*spec.Spec
 	for _, key := range slices.Sorted(maps.Keys(p.corpora)) {
 		c := p.corpora[key]
-		if err := r.Checker.Permit(c.spec.Document, options.Granted); err != nil {
+		if err := r.Checker.PermitSource(c.spec.Document, options.Granted); err != nil {
 			return nil, err
 		}
 		if c.Pending {
@@ -53,6 +54,7 @@ func (r *Runner) Prepare(ctx context.Context, document *spec.Document, options O
 	return r.Plan(ctx, document, options)
 }
 
+// record has a source make its pending recordings. However that ends, the source then tells what it has.
 func (r *Runner) record(ctx context.Context, s *spec.Spec, granted []string) error {
 	var task *progress.Task
 	var before int64
@@ -71,5 +73,9 @@ func (r *Runner) record(ctx context.Context, s *spec.Spec, granted []string) err
 	if task != nil {
 		task.End()
 	}
-	return s.Blame("source", err)
+	samples, unreadable := r.openSamples(context.WithoutCancel(ctx), s.Source, s.Seed)
+	if unreadable == nil {
+		samples.Close()
+	}
+	return s.Blame("source", cmp.Or(err, unreadable))
 }
