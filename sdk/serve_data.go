@@ -2,6 +2,7 @@ package sdk
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 
 	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
@@ -18,7 +19,11 @@ func (s *server) Open(ctx context.Context, req *pb.OpenRequest) (*pb.Collection,
 		recording := &pb.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int64(r.Streams),
 			SampleRateHz: r.SampleRateHz, CenterHz: r.CenterHz, Labels: r.Labels, Simulated: r.Simulated,
+			Member: r.Member, Captures: r.Captures, Faults: r.Faults,
 		}
+		// Neither holds anything that JSON cannot.
+		recording.Layout, _ = json.Marshal(r.Layout)
+		recording.Checksums, _ = json.Marshal(r.Checksums)
 		for _, segment := range r.Segments {
 			recording.Segments = append(recording.Segments, &pb.Segment{Start: segment.Start, Samples: segment.Samples, Labels: segment.Labels})
 		}

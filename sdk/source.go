@@ -42,8 +42,12 @@ type Recording struct {
 	Name string
 	// Path is the absolute path of a plain file of samples, or empty if the collection's Reader serves them.
 	Path string
+	// Member tells the recordings of one file apart, such as those of an archive.
+	Member string
 	// Format is the SigMF type of the file's samples, such as "cf32_le". Streams interleave sample by sample.
 	Format string
+	// Layout is nil for a file of nothing but samples.
+	Layout *Layout
 	// Samples counts the samples of one stream.
 	Samples int64
 	Streams int
@@ -56,6 +60,20 @@ type Recording struct {
 	Segments []Segment
 	// Simulated marks samples that no radio received. The mark follows them into every output.
 	Simulated bool
+	Checksums []Checksum
+	// Captures is the `captures` array of SigMF metadata, as JSON. A monitor takes times and retunes from it.
+	Captures []byte
+	// Faults are phrases on how the file contradicts its metadata. Only `inspect` takes a recording that has
+	// any, and such a one may have no samples.
+	Faults []string
+}
+
+// Where gives the path and any member, as in "set.npz:X".
+func (r Recording) Where() string {
+	if r.Member == "" {
+		return r.Path
+	}
+	return r.Path + ":" + r.Member
 }
 
 // Segment is an unbroken stretch of a recording.

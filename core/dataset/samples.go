@@ -4,16 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"reflect"
-	"runtime/debug"
 	"slices"
-
-	"github.com/edsrzf/mmap-go"
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/spec"
-	"rf-exp.example/rf-exp.git/internal/sampleformat"
+	"rf-exp.example/rf-exp.git/internal/samplefile"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -23,12 +19,7 @@ type Samples struct {
 	Recordings []sdk.Recording
 	// Source is nil if the recordings are files that were described before.
 	Source *host.Source
-	files  []mappedFile
-}
-
-type mappedFile struct {
-	format sampleformat.Format
-	memory mmap.MMap // nil until first read
+	files  []*samplefile.Reader
 }
 
 // Open opens a source, and checks that what it describes is sound. Close it when done.
@@ -69,7 +60,7 @@ func (s *Samples) check() (err error) {
 	if len(s.Recordings) == 0 {
 		return errors.New("it gave no recording")
 	}
-	s.files = make([]mappedFile, len(s.Recordings))
+	s.files = make([]*samplefile.Reader, len(s.Recordings))
 	names := map[string]bool{}
 	for i, r := range s.Recordings {
 		end := int64(0)
@@ -81,14 +72,14 @@ func (s *Samples) check() (err error) {
 		switch {
 		case r.Name == "" || names[r.Name]:
 			return fmt.Errorf("the name %q of recording %d is empty or not unique", r.Name, i)
-		case r.Samples < 1 || r.Streams < 1:
+		case r.Samples < 1 && len(r.Faults) == 0 || r.Streams < 1:
 			return fmt.Errorf("recording %s has no samples or no streams", r.Name)
 		case overlap || end > r.Samples:
 			return fmt.Errorf("the segments of recording %s overlap, or lie outside it", r.Name)
 		case (r.Path == "") != s.served():
 			return errors.New("some of its recordings have a path, and some have none")
 		case r.Path != "":
-			if s.files[i].format, err = sampleformat.Parse(r.Format); err != nil {
+			if s.files[i], err = samplefile.New(r); err != nil {
 				return fmt.Errorf("recording %s: %w", r.Name, err)
 			}
 		}
@@ -111,9 +102,8 @@ func (s *Samples) Close() {
 
 // Unmap lets go of a recording's file until it is next read.
 func (s *Samples) Unmap(recording int) {
-	if file := &s.files[recording]; file.memory != nil {
-		_ = file.memory.Unmap() // A read-only mapping has nothing to lose.
-		file.memory = nil
+	if file := s.files[recording]; file != nil {
+		file.Unmap()
 	}
 }
 
@@ -125,7 +115,7 @@ func (s *Samples) Read(ctx context.Context, spans host.Buffer[sdk.Span], out hos
 	rest := out.Values
 	for _, span := range spans.Values {
 		size := int(span.Samples) * 2 * s.Recordings[span.Recording].Streams
-		if err := s.readFile(span, rest[:size]); err != nil {
+		if err := s.files[span.Recording].Read(ctx, span.Offset, rest[:size]); err != nil {
 			return err
 		}
 		rest = rest[size:]
@@ -142,40 +132,11 @@ func (s *Samples) notFinite(span sdk.Span) error {
 	return err
 }
 
-func (s *Samples) readFile(span sdk.Span, out []float32) (err error) {
-	recording, file := &s.Recordings[span.Recording], &s.files[span.Recording]
-	if file.memory == nil {
-		if file.memory, err = mapFile(recording.Path); err != nil {
-			return err
-		}
-	}
-	// Reading past the end of a file that has shrunk is a memory fault.
-	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
-	defer func() {
-		if recover() != nil {
-			err = fmt.Errorf("%s became shorter or unreadable while in use; restore it, and run again", recording.Path)
-		}
-	}()
-	frame := int64(file.format.Size() * recording.Streams)
-	file.format.Decode(out, file.memory[span.Offset*frame:][:int64(span.Samples)*frame], recording.Streams)
-	return nil
-}
-
-func mapFile(path string) (mmap.MMap, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	memory, err := mmap.Map(file, mmap.RDONLY, 0)
-	if err != nil {
-		return nil, fmt.Errorf("mapping %s: %w", path, err)
-	}
-	return memory, nil
-}
-
 // blockValues is the size of the blocks that Scan reads: small enough to stay in the cache.
 const blockValues = 1 << 17
+
+// blocksHeld is how many blocks Scan reads before it gives their memory back.
+const blocksHeld = 128
 
 // Scan shows a whole recording to visit, block by block, each with the shape {samples, 2, streams}.
 func (s *Samples) Scan(ctx context.Context, h *host.Host, recording int, visit func(block []float32) error) error {
@@ -196,6 +157,9 @@ func (s *Samples) Scan(ctx context.Context, h *host.Host, recording int, visit f
 		}
 		if err := visit(block.Values[:samples*width]); err != nil {
 			return err
+		}
+		if file := s.files[recording]; file != nil && offset/int64(perBlock)%blocksHeld == blocksHeld-1 {
+			file.Shed()
 		}
 	}
 	return nil

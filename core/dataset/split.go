@@ -140,7 +140,7 @@ func (s splitter) byTime(all []stretch, share [parts]float64, wanted []Part) (di
 	}
 	for _, part := range wanted {
 		if class, ok := s.absentClass(divided[part]); ok {
-			return divided, sdk.ConfigErrorf("split", "class %q would be absent from the %s set: that share of each of its recordings is shorter than a window; shorten the window, or raise the share", class, part.Phase())
+			return divided, sdk.ConfigErrorf("split", "class %q would be absent from the %s set: that share of each of its recordings is shorter than a window; shorten the window, or raise the share (split ready-cut windows by \"window\")", class, part.Phase())
 		}
 	}
 	return divided, nil

@@ -48,6 +48,12 @@ func (r *Runner) Capture(ctx context.Context, document *spec.Document, dir strin
 	if err != nil {
 		return err
 	}
+	// A copy would give damaged samples a hash that holds.
+	for _, recording := range samples.Recordings {
+		if err := verify(ctx, recording); err != nil {
+			return s.Blame("source", err)
+		}
+	}
 	if _, err := store.OpenOutput(dir); err != nil {
 		return err
 	}

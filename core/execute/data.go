@@ -35,8 +35,31 @@ type data struct {
 	further []*data
 }
 
-// openSamples opens a source, and passes on what it has to say.
+// openSamples opens a source whose recordings are to be used, and so must have no faults.
 func (r *Runner) openSamples(ctx context.Context, source spec.Plugin, seed uint64) (*dataset.Samples, error) {
+	samples, err := r.openAnySamples(ctx, source, seed)
+	if err != nil {
+		return nil, err
+	}
+	for _, recording := range samples.Recordings {
+		if err := refuse(recording, recording.Faults); err != nil {
+			samples.Close()
+			return nil, err
+		}
+	}
+	return samples, nil
+}
+
+// refuse turns the first of a recording's faults, if it has any, into an error.
+func refuse(recording sdk.Recording, faults []string) error {
+	if len(faults) == 0 {
+		return nil
+	}
+	return sdk.ConfigErrorf("", "%s: %s", cmp.Or(recording.Where(), recording.Name), faults[0])
+}
+
+// openAnySamples opens a source, and passes on what it has to say.
+func (r *Runner) openAnySamples(ctx context.Context, source spec.Plugin, seed uint64) (*dataset.Samples, error) {
 	samples, err := dataset.Open(ctx, r.Host, source, seed)
 	if err != nil {
 		return nil, err

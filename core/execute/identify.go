@@ -1,22 +1,25 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
 	"runtime"
 	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
+	"rf-exp.example/rf-exp.git/internal/samplefile"
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// identify hashes a corpus's files, and refuses one with a sample that is not finite.
+// identify hashes a corpus's files, and refuses one with a sample that is not finite or a checksum that does not hold.
 func (p *Plan) identify(ctx context.Context, c *corpus) error {
 	c.fileHashes, c.sampleHashes = make([]string, len(c.Recordings)), make([]string, len(c.Recordings))
 	if c.served() {
@@ -28,27 +31,50 @@ func (p *Plan) identify(ctx context.Context, c *corpus) error {
 	var total int64
 	portable := slices.Clone(c.Recordings)
 	for i := range portable {
-		total, portable[i].Path = total+portable[i].Samples, ""
+		total, portable[i].Path, portable[i].Checksums = total+portable[i].Samples, "", nil
 	}
 	task := p.Progress.Start("reading the recordings", total)
 	defer task.End()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
+	// The recordings of an archive share a file.
+	hashOf := map[string]func() (string, error){}
+	for _, recording := range c.Recordings {
+		for _, file := range samplefile.Files(recording) {
+			hashOf[file] = sync.OnceValues(func() (string, error) { return p.cache.HashFile(ctx, file) })
+		}
+	}
 	for i, recording := range c.Recordings {
 		group.Go(func() (err error) {
 			defer task.Add(recording.Samples)
-			if c.fileHashes[i], err = p.cache.HashFile(ctx, recording.Path); err != nil {
-				return err
+			var hashes []string
+			for _, file := range samplefile.Files(recording) {
+				hash, err := hashOf[file]()
+				if err != nil {
+					return err
+				}
+				hashes = append(hashes, hash)
 			}
-			c.sampleHashes[i], err = p.cache.Remember(store.Digest(c.fileHashes[i], recording.Format), func() (string, error) {
+			c.fileHashes[i] = hashes[0]
+			key := store.Digest(hashes, recording.Format, recording.Samples, recording.Streams, recording.Layout, recording.Checksums)
+			c.sampleHashes[i], err = p.cache.Remember(key, func() (string, error) {
+				if err := verify(ctx, recording); err != nil {
+					return "", err
+				}
 				return p.hashSamples(ctx, recording, c.fileHashes[i])
 			})
 			return err
 		})
 	}
 	err := group.Wait()
-	c.digest = store.Digest(portable, c.fileHashes)
+	c.digest = store.Digest(portable, c.fileHashes, c.sampleHashes)
 	return c.spec.Blame("source", err)
+}
+
+// verify refuses a recording whose checksums do not hold.
+func verify(ctx context.Context, recording sdk.Recording) error {
+	faults, err := samplefile.Verify(ctx, recording)
+	return cmp.Or(err, refuse(recording, faults))
 }
 
 // hashSamples returns the hash that a file would have as cf32_le, by which a converted copy is known.
@@ -58,11 +84,11 @@ func (p *Plan) hashSamples(ctx context.Context, recording sdk.Recording, fileHas
 		return "", err
 	}
 	defer samples.Close()
-	converted, hash := recording.Format != "cf32_le", sha256.New()
+	converted, hash := recording.Format != "cf32_le" || recording.Layout != nil, sha256.New()
 	var encoded []byte
 	err = samples.Scan(ctx, p.Host, 0, func(block []float32) error {
 		if !dataset.Finite(block) {
-			return sdk.ConfigErrorf("", "%s has NaN or infinite samples as %s; check its format, or leave it out", recording.Path, recording.Format)
+			return sdk.ConfigErrorf("", "%s has NaN or infinite samples as %s; check its format, or leave it out", recording.Where(), recording.Format)
 		}
 		if converted {
 			encoded = sampleformat.AppendCF32(encoded[:0], block, recording.Streams)

@@ -9,11 +9,13 @@ import (
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/internal/dsp"
+	"rf-exp.example/rf-exp.git/internal/samplefile"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// Inspect reads every recording of a source, and describes it. The first few, up to plotted, get a signal.
+// Inspect reads every recording of a source, and describes it with its faults. The first few, up to plotted, get a signal.
 func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) ([]results.Inspected, error) {
-	samples, err := r.openSamples(ctx, source, 0)
+	samples, err := r.openAnySamples(ctx, source, 0)
 	if err != nil {
 		return nil, err
 	}
@@ -22,8 +24,12 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 	defer task.End()
 	var found []results.Inspected
 	for i, recording := range samples.Recordings {
+		mismatches, err := samplefile.Verify(ctx, recording)
+		if err != nil {
+			return nil, err
+		}
 		energy := 0.0
-		err := samples.Scan(ctx, r.Host, i, func(block []float32) error {
+		err = samples.Scan(ctx, r.Host, i, func(block []float32) error {
 			energy += dsp.Energy(block)
 			task.Add(int64(len(block)))
 			return nil
@@ -32,14 +38,23 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 			return nil, err
 		}
 		inspected := results.Inspected{
-			Path: recording.Path, Format: recording.Format, Samples: recording.Samples, Streams: recording.Streams,
+			Path: recording.Where(), Format: recording.Format, Samples: recording.Samples, Streams: recording.Streams,
 			SampleRateHz: recording.SampleRateHz, CenterHz: recording.CenterHz, Labels: recording.Labels.With(nil), Simulated: recording.Simulated,
+			Faults: append(append([]string{}, recording.Faults...), mismatches...),
+		}
+		if len(recording.Segments) > 0 {
+			inspected.Segments = tally(recording.Segments)
 		}
 		if rms := math.Sqrt(energy / float64(recording.Samples) / float64(recording.Streams)); rms <= math.MaxFloat64 {
 			inspected.RMS = &rms
+		} else if recording.Samples > 0 {
+			inspected.Faults = append(inspected.Faults, "it has NaN or infinite samples; check its format")
 		}
-		if inspected.LoopSamples, err = r.periodOf(ctx, samples, i); err == nil && i < plotted {
-			inspected.Signal, err = r.signalOf(ctx, samples, dataset.Excerpt{Recording: i, Samples: recording.Samples})
+		if recording.Samples > 0 {
+			if inspected.LoopSamples, err = r.periodOf(ctx, samples, i); err == nil && i < plotted {
+				inspected.Signal, err = r.signalOf(ctx, samples, dataset.Excerpt{Recording: i, Samples: recording.Samples})
+			}
+			samples.Unmap(i)
 		}
 		if err != nil {
 			return nil, err
@@ -47,6 +62,22 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 		found = append(found, inspected)
 	}
 	return found, nil
+}
+
+// tally counts the segments that have the same labels, in order of first appearance.
+func tally(segments []sdk.Segment) (tallies []results.Segments) {
+	places := map[string]int{}
+	for _, segment := range segments {
+		key := segment.Labels.String()
+		place, known := places[key]
+		if !known {
+			place, places[key] = len(tallies), len(tallies)
+			tallies = append(tallies, results.Segments{Labels: segment.Labels.With(nil)})
+		}
+		tallies[place].Count++
+		tallies[place].Samples += segment.Samples
+	}
+	return tallies
 }
 
 // startScan begins a task whose units are the values of all of a source's recordings.

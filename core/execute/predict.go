@@ -10,6 +10,7 @@ import (
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/train"
+	"rf-exp.example/rf-exp.git/internal/samplefile"
 	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -40,9 +41,16 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 			err = fitStreams(ctx, pipeline, model, cut[i].Shape)
 		}
 		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok {
-			return nil, sdk.ConfigErrorf("", "%s: %s", recording.Path, blame.Message)
+			return nil, sdk.ConfigErrorf("", "%s: %s", recording.Where(), blame.Message)
 		} else if err != nil {
 			return nil, err
+		}
+		faults, err := samplefile.Verify(ctx, recording)
+		if err != nil {
+			return nil, err
+		}
+		for _, fault := range faults {
+			r.Progress.Printf("%s: %s.", recording.Where(), fault)
 		}
 		total += len(cut[i].Windows(dataset.Test))
 	}
@@ -87,7 +95,7 @@ func fitStreams(ctx context.Context, pipeline *train.Pipeline, model *trained, w
 func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model *trained, eachWindow bool, task *progress.Task) (results.Predicted, error) {
 	index := pass.Windows[0].Recording
 	recording := pass.Data.Recordings[index]
-	predicted := results.Predicted{Path: recording.Path, Simulated: model.Simulated || recording.Simulated}
+	predicted := results.Predicted{Path: recording.Where(), Simulated: model.Simulated || recording.Simulated}
 	if rateHz := pass.Data.WindowRate(index); rateHz != recording.SampleRateHz {
 		predicted.ResampledToHz = rateHz
 	}
@@ -106,7 +114,7 @@ func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model 
 		task.Add(1)
 	})
 	if errors.Is(err, train.ErrDiverged) {
-		err = fmt.Errorf("%s: the model's scores are NaN or infinite; check the file's format", recording.Path)
+		err = fmt.Errorf("%s: the model's scores are NaN or infinite; check the file's format", recording.Where())
 	}
 	pass.Samples.Unmap(int(index))
 	predicted.Answer = answer(all)

@@ -1,7 +1,10 @@
 package host
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"fmt"
 
 	"rf-exp.example/rf-exp.git/sdk"
 	pb "rf-exp.example/rf-exp.git/sdk/pluginpb"
@@ -26,6 +29,11 @@ func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, e
 		recording := sdk.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int(r.Streams),
 			SampleRateHz: r.SampleRateHz, CenterHz: r.CenterHz, Labels: r.Labels, Simulated: r.Simulated,
+			Member: r.Member, Captures: r.Captures, Faults: r.Faults,
+		}
+		if err := cmp.Or(decodeAny(r.Layout, &recording.Layout), decodeAny(r.Checksums, &recording.Checksums)); err != nil {
+			p.Release()
+			return nil, fmt.Errorf("%s: the layout or checksums of recording %s: %w", p.Entry(), r.Name, err)
 		}
 		for _, s := range r.Segments {
 			recording.Segments = append(recording.Segments, sdk.Segment{Start: s.Start, Samples: s.Samples, Labels: s.Labels})
@@ -33,6 +41,14 @@ func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, e
 		source.Recordings = append(source.Recordings, recording)
 	}
 	return source, nil
+}
+
+// decodeAny decodes JSON, if there is any.
+func decodeAny(text []byte, into any) error {
+	if len(text) == 0 {
+		return nil
+	}
+	return json.Unmarshal(text, into)
 }
 
 // Read is [sdk.Reader.Read].

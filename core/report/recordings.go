@@ -21,8 +21,14 @@ func Recordings(found []results.Inspected) Table {
 		}
 		if r.RMS != nil {
 			level = fmt.Sprintf("%.3g", *r.RMS)
-		} else {
-			table.Notes = append(table.Notes, r.Path+" has NaN or infinite samples; check its format.")
+		} else if r.Samples == 0 {
+			level = "no data"
+		}
+		if len(r.Segments) > 0 {
+			table.Notes = append(table.Notes, fmt.Sprintf("%s has %s.", r.Path, segmentList(r.Segments)))
+		}
+		for _, fault := range r.Faults {
+			table.Notes = append(table.Notes, fmt.Sprintf("%s: %s.", r.Path, fault))
 		}
 		if r.LoopSamples > 0 {
 			table.Notes = append(table.Notes, fmt.Sprintf("%s loops one waveform every %s, so a model could learn the payload.", r.Path, words.Count(r.LoopSamples, "sample")))
@@ -30,4 +36,16 @@ func Recordings(found []results.Inspected) Table {
 		table.Rows = append(table.Rows, []string{name, r.Labels.String(), r.Format, comma(r.Samples), strconv.Itoa(r.Streams), rate, level})
 	}
 	return table
+}
+
+func segmentList(tallies []results.Segments) string {
+	var phrases []string
+	for _, tally := range tallies {
+		phrase := words.Count(tally.Count, "segment")
+		if len(tally.Labels) > 0 {
+			phrase += " (" + tally.Labels.String() + ")"
+		}
+		phrases = append(phrases, phrase)
+	}
+	return words.Few(phrases)
 }

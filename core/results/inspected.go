@@ -18,5 +18,15 @@ type Inspected struct {
 	// LoopSamples is the period of a recording that loops one waveform, and otherwise 0.
 	LoopSamples int `json:"loop_samples"`
 	// Signal is there if a plot was asked for, and the samples are finite.
-	Signal *Signal `json:"-"`
+	Signal   *Signal    `json:"-"`
+	Segments []Segments `json:"segments,omitempty"`
+	// Faults are phrases on what a run would refuse.
+	Faults []string `json:"faults"`
+}
+
+// Segments counts a recording's segments that have the same labels, and the samples in them.
+type Segments struct {
+	Labels  sdk.Labels `json:"labels"`
+	Count   int        `json:"count"`
+	Samples int64      `json:"samples"`
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"slices"
 	"strconv"
 	"unsafe"
 )
@@ -18,9 +19,9 @@ type Format struct {
 	bigEndian bool
 }
 
-var grammar = regexp.MustCompile(`^([cr])(f32|f64|[iu]32|[iu]16|[iu]8)(_le|_be)?$`)
+var grammar = regexp.MustCompile(`^([cr])(f32|f64|[iu]32|i24|[iu]16|[iu]8)(_le|_be)?$`)
 
-// Parse reads a SigMF type. Without a byte order it is little-endian.
+// Parse reads a SigMF type, or the 24-bit integers of WAV files. Without a byte order it is little-endian.
 func Parse(name string) (Format, error) {
 	parts := grammar.FindStringSubmatch(name)
 	if parts == nil {
@@ -67,14 +68,14 @@ func (f Format) Decode(out []float32, raw []byte, streams int) {
 	if !f.complex {
 		// The values land in the second half of out, which the loop reaches only after it has read them.
 		values := out[len(out)/2:]
-		f.components(values, raw)
+		f.Components(values, raw)
 		for ; len(values) > 0; out, values = out[2*streams:], values[streams:] {
 			copy(out, values[:streams])
 			clear(out[streams : 2*streams])
 		}
 		return
 	}
-	f.components(out, raw)
+	f.Components(out, raw)
 	// Each sample is sorted from file order into all I and all Q.
 	var room [64]float32
 	for ; streams > 1 && len(out) > 0; out = out[2*streams:] {
@@ -87,8 +88,8 @@ func (f Format) Decode(out []float32, raw []byte, streams int) {
 	}
 }
 
-// components fills out with raw's leading components, in file order.
-func (f Format) components(out []float32, raw []byte) {
+// Components fills out with raw's leading components, in file order.
+func (f Format) Components(out []float32, raw []byte) {
 	raw = raw[:len(out)*f.width]
 	// Flipping the top bit makes an unsigned value signed.
 	var flip uint32
@@ -97,12 +98,12 @@ func (f Format) components(out []float32, raw []byte) {
 	}
 	switch {
 	case f.bigEndian && f.width > 1:
-		swapped := make([]byte, len(raw))
-		for i, b := range raw {
-			swapped[i^(f.width-1)] = b
+		swapped := slices.Clone(raw)
+		for component := range slices.Chunk(swapped, f.width) {
+			slices.Reverse(component)
 		}
 		f.bigEndian = false
-		f.components(out, swapped)
+		f.Components(out, swapped)
 	case f.kind == 'f' && f.width == 4:
 		copy(unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(out))), len(raw)), raw)
 	case f.kind == 'f':
@@ -113,6 +114,10 @@ func (f Format) components(out []float32, raw []byte) {
 		for i := range out {
 			out[i] = float32(int32(binary.LittleEndian.Uint32(raw[4*i:])^flip)) / (1 << 31)
 		}
+	case f.width == 3:
+		for i := range out {
+			out[i] = float32(int32(raw[3*i])<<8|int32(raw[3*i+1])<<16|int32(raw[3*i+2])<<24) / (1 << 31)
+		}
 	case f.width == 2:
 		for i := range out {
 			out[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:])^uint16(flip))) / (1 << 15)
@@ -122,6 +127,42 @@ func (f Format) components(out []float32, raw []byte) {
 			out[i] = float32(int8(b^byte(flip))) / (1 << 7)
 		}
 	}
+}
+
+// Unscaled is Components, but leaves integers as they are.
+func (f Format) Unscaled(out []float32, raw []byte) {
+	for i := range out {
+		out[i] = float32(f.Value(raw[i*f.width:]))
+	}
+}
+
+// Value is the number that raw's first component holds, unscaled.
+func (f Format) Value(raw []byte) float64 {
+	var bits uint64
+	for i, b := range raw[:f.width] {
+		if f.bigEndian {
+			i = f.width - 1 - i
+		}
+		bits |= uint64(b) << (8 * i)
+	}
+	switch spare := 64 - 8*f.width; {
+	case f.kind == 'u':
+		return float64(bits)
+	case f.kind == 'i':
+		return float64(int64(bits<<spare) >> spare)
+	case f.width == 4:
+		return float64(math.Float32frombits(uint32(bits)))
+	}
+	return math.Float64frombits(bits)
+}
+
+// IsComplex reports whether a sample has both I and Q.
+func (f Format) IsComplex() bool { return f.complex }
+
+// Complex is the type whose I and Q are each as f's components.
+func (f Format) Complex() Format {
+	f.complex = true
+	return f
 }
 
 // AppendCF32 is the reverse of Decode for the type cf32_le.

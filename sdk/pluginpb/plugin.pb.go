@@ -605,6 +605,11 @@ type Recording struct {
 	Labels        map[string]string      `protobuf:"bytes,8,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Segments      []*Segment             `protobuf:"bytes,9,rep,name=segments,proto3" json:"segments,omitempty"`
 	Simulated     bool                   `protobuf:"varint,10,opt,name=simulated,proto3" json:"simulated,omitempty"`
+	Member        string                 `protobuf:"bytes,11,opt,name=member,proto3" json:"member,omitempty"`
+	Layout        []byte                 `protobuf:"bytes,12,opt,name=layout,proto3" json:"layout,omitempty"`       // JSON, with the field names of the Go SDK's Layout
+	Checksums     []byte                 `protobuf:"bytes,13,opt,name=checksums,proto3" json:"checksums,omitempty"` // JSON, likewise
+	Captures      []byte                 `protobuf:"bytes,14,opt,name=captures,proto3" json:"captures,omitempty"`   // JSON
+	Faults        []string               `protobuf:"bytes,15,rep,name=faults,proto3" json:"faults,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -707,6 +712,41 @@ func (x *Recording) GetSimulated() bool {
 		return x.Simulated
 	}
 	return false
+}
+
+func (x *Recording) GetMember() string {
+	if x != nil {
+		return x.Member
+	}
+	return ""
+}
+
+func (x *Recording) GetLayout() []byte {
+	if x != nil {
+		return x.Layout
+	}
+	return nil
+}
+
+func (x *Recording) GetChecksums() []byte {
+	if x != nil {
+		return x.Checksums
+	}
+	return nil
+}
+
+func (x *Recording) GetCaptures() []byte {
+	if x != nil {
+		return x.Captures
+	}
+	return nil
+}
+
+func (x *Recording) GetFaults() []string {
+	if x != nil {
+		return x.Faults
+	}
+	return nil
 }
 
 type Segment struct {
@@ -2091,7 +2131,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\amissing\x18\x03 \x03(\tR\amissing\x12\x14\n" +
 	"\x05notes\x18\x04 \x03(\tR\x05notes\x12\x18\n" +
-	"\apending\x18\x05 \x01(\bR\apending\"\x91\x03\n" +
+	"\apending\x18\x05 \x01(\bR\apending\"\x93\x04\n" +
 	"\tRecording\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x16\n" +
@@ -2103,7 +2143,12 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06labels\x18\b \x03(\v2&.rfexp.plugin.v1.Recording.LabelsEntryR\x06labels\x124\n" +
 	"\bsegments\x18\t \x03(\v2\x18.rfexp.plugin.v1.SegmentR\bsegments\x12\x1c\n" +
 	"\tsimulated\x18\n" +
-	" \x01(\bR\tsimulated\x1a9\n" +
+	" \x01(\bR\tsimulated\x12\x16\n" +
+	"\x06member\x18\v \x01(\tR\x06member\x12\x16\n" +
+	"\x06layout\x18\f \x01(\fR\x06layout\x12\x1c\n" +
+	"\tchecksums\x18\r \x01(\fR\tchecksums\x12\x1a\n" +
+	"\bcaptures\x18\x0e \x01(\fR\bcaptures\x12\x16\n" +
+	"\x06faults\x18\x0f \x03(\tR\x06faults\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb2\x01\n" +
