@@ -23,7 +23,7 @@ var builtins = []sdk.Plugin{
 	files.Plugin, powder.Plugin, simulation.Plugin, usrp.Plugin,
 	iqmagphase.Plugin, multistream.Plugin, normalize.Plugin,
 	baselinecnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
-	tasks.Joint, tasks.Protocol, tasks.Transmitter,
+	tasks.Joint, tasks.Label, tasks.Protocol, tasks.Transmitter,
 }
 
 // serveArgument starts this program as a plugin. The kind and name after it are only for `ps` to show.

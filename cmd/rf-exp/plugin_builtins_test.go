@@ -7,6 +7,7 @@ var checkFlags = map[string][]string{
 	"files":  {"--set", `recordings=[{path: "data"}]`},
 	"powder": {"--set", "path=data"},
 	"usrp":   {"--set", "centerHz=1e9"},
+	"label":  {"--set", "by=day"},
 }
 
 func TestEveryBuiltInConforms(t *testing.T) {

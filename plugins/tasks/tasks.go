@@ -1,8 +1,9 @@
-// Package tasks holds paper 1's three tasks. Their classes are the label values found, sorted.
+// Package tasks holds paper 1's three tasks, and one for any label. Their classes are the label values found, sorted.
 package tasks
 
 import (
 	"context"
+	_ "embed"
 	"slices"
 	"strings"
 
@@ -15,6 +16,29 @@ var (
 	Transmitter = newPlugin("transmitter", "Classifies by the label `transmitter`", "transmitter")
 	Joint       = newPlugin("joint", "Classifies by both, as `<transmitter>_<protocol>`, and also scores each alone", "transmitter", "protocol")
 )
+
+// Label is the task `label`.
+var Label = sdk.Plugin{Name: "label", Summary: "Classifies by any label, such as `modulation`, or by several jointly", Schema: labelSchema, Task: byChosenLabels{}}
+
+//go:embed label.cue
+var labelSchema string
+
+type byChosenLabels struct{}
+
+func (byChosenLabels) Classify(ctx context.Context, req sdk.TaskRequest) (sdk.Classification, error) {
+	var one struct{ By string }
+	if req.Config.Decode(&one) == nil {
+		return byLabels{one.By, []string{one.By}}.Classify(ctx, req)
+	}
+	var several struct{ By []string }
+	if err := req.Config.Decode(&several); err != nil {
+		return sdk.Classification{}, err
+	}
+	if len(slices.Compact(slices.Sorted(slices.Values(several.By)))) < len(several.By) {
+		return sdk.Classification{}, sdk.ConfigErrorf("by", "a label is named twice; name each once")
+	}
+	return byLabels{strings.Join(several.By, "_"), several.By}.Classify(ctx, req)
+}
 
 func newPlugin(name, summary string, labels ...string) sdk.Plugin {
 	return sdk.Plugin{Name: name, Summary: summary, Schema: "#Config: {}\n", Task: byLabels{name, labels}}
@@ -60,7 +84,7 @@ func (t byLabels) values(item sdk.Item) ([]string, error) {
 	values := make([]string, len(t.labels))
 	for k, label := range t.labels {
 		if values[k] = item.Labels[label]; values[k] == "" {
-			return nil, sdk.ConfigErrorf("", "recording %s has no label %q (it has {%s}); give it one in the source, as `labels: %s: \"...\"`, or choose another task",
+			return nil, sdk.ConfigErrorf("", "recording %s has no label %q (it has {%s}); give it one in the source, as `labels: %s: \"...\"`, or choose another task, as `task: {use: \"label\", by: \"...\"}`",
 				item.Name, label, item.Labels, label)
 		}
 	}

@@ -1,6 +1,7 @@
 package tasks
 
 import (
+	"fmt"
 	"reflect"
 	"strings"
 	"testing"
@@ -35,6 +36,21 @@ func TestClassesAreTheSortedValues(t *testing.T) {
 	} {
 		if got, err := c.plugin.Task.Classify(t.Context(), req); err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, %v; want %+v", c.plugin.Name, got, err, c.want)
+		}
+	}
+}
+
+func TestAnyLabelCanBeChosen(t *testing.T) {
+	req := items("meb/4G", "bes/802.11a", "bes/4G")
+	for config, want := range map[string]string{
+		`{"by": "transmitter"}`:               "transmitter [bes meb] [1 0 0] 0",
+		`{"by": ["protocol"]}`:                "protocol [4G 802.11a] [0 1 0] 0",
+		`{"by": ["protocol", "transmitter"]}`: "protocol_transmitter [4G_bes 4G_meb 802.11a_bes] [1 2 0] 2",
+	} {
+		req.Config = sdk.Config(config)
+		got, err := Label.Task.Classify(t.Context(), req)
+		if text := fmt.Sprintln(got.Head.Name, got.Head.Classes, got.Targets, len(got.Views)); err != nil || text != want+"\n" {
+			t.Errorf("%s: got %s, %v; want %s", config, text, err, want)
 		}
 	}
 }
