@@ -1,6 +1,6 @@
 version: "2"
 run:
-  build-tags: [ci, soak]
+  build-tags: [ci, slurm, soak]
 linters:
   default: standard
   enable: [depguard, errorlint, gocritic, misspell, nilerr, revive, unconvert, unparam, usetesting]
