@@ -20,7 +20,7 @@ func Results(r *results.Results) []Table {
 
 func (s *study) scoreTables() (tables []Table) {
 	if s.single() {
-		tables = append(tables, runTables(r.Runs[0])...)
+		tables = append(tables, runTables(s.Runs[0])...)
 	} else {
 		tables = append(tables, s.sweepTable())
 	}
