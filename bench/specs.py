@@ -43,7 +43,7 @@ def data(
     ]
     return {
         "source": {"use": "files", "recordings": recordings},
-        "windows": {"length": length, "count": count},
+        "windows": {"length": length, "count": count, "skipIdle": False},
         "split": {"by": "window", "validation": 0.05, "test": 0.05},
     }
 

@@ -18,6 +18,8 @@
 
 		// Resamples every recording to this rate, unless it is within 0.2% of it.
 		sampleRateHz?: number & >0
+		// Whether idle air is left out of training, scoring and `predict`'s vote.
+		skipIdle: *true | bool
 	}
 
 	split: {

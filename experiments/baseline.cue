@@ -16,7 +16,7 @@ _scene: [
 ][0]
 
 source: {use: "simulation", preset: _scene.preset}
-windows: {length: 512, count: 3 * _scene.inputs}
+windows: {length: 512, count: 3 * _scene.inputs, skipIdle: false}
 split: {by: "waveform", validation: 0.2, test: 0.2}
 features: [{use: "multi-stream"}, {use: "normalize", method: "min-max"}]
 task: use:  "protocol"

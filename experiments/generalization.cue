@@ -8,7 +8,7 @@ _scale: *"demo" | "paper" @tag(scale)
 _snrs: {demo: [10, 15, 20], paper: [-10, -5, 0, 5, 10, 15, 20]}[_scale]
 
 source: {use: "simulation", preset: "tgax"}
-windows: length: 512
+windows: {length: 512, skipIdle: false}
 split: {by: "waveform", validation: 0.2, test: 0.2}
 features: [{use: "multi-stream"}, {use: "normalize", method: "min-max"}]
 task: use:  "protocol"

@@ -24,7 +24,7 @@ source: {
 	samples:      512 * _windows
 	transmit: {channel: 3, waveforms: _waveforms}
 }
-windows: length: 512
+windows: {length: 512, skipIdle: false}
 split: {by: "waveform", validation: 0.2, test: 0.2}
 features: [{use: "multi-stream"}, {use: "normalize", method: "min-max"}]
 task: use:     "protocol"

@@ -18,7 +18,7 @@ if _data != "" {
 	published: "paper1-transmitter"
 }
 
-windows: {length: 1024, count: {demo: 12000, paper: 50000}[_scale]}
+windows: {length: 1024, count: {demo: 12000, paper: 50000}[_scale], skipIdle: false}
 split: {by: "window", validation: 0.04, test: 0.2}
 features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]
 task: use: "transmitter"

@@ -19,7 +19,7 @@ func (s *server) Open(ctx context.Context, req *pb.OpenRequest) (*pb.Collection,
 		recording := &pb.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int64(r.Streams),
 			SampleRateHz: r.SampleRateHz, CenterHz: r.CenterHz, Labels: r.Labels, Simulated: r.Simulated,
-			Member: r.Member, Captures: r.Captures, Faults: r.Faults,
+			Member: r.Member, Captures: r.Captures, Faults: r.Faults, Sidecars: r.Sidecars, Continuous: r.Continuous,
 		}
 		// Neither holds anything that JSON cannot.
 		recording.Layout, _ = json.Marshal(r.Layout)

@@ -60,7 +60,11 @@ type Recording struct {
 	Segments []Segment
 	// Simulated marks samples that no radio received. The mark follows them into every output.
 	Simulated bool
-	Checksums []Checksum
+	// Continuous promises that it holds no idle air, which spares the runner a search for any.
+	Continuous bool
+	Checksums  []Checksum
+	// Sidecars are the absolute paths of the files that describe it. A package with recordings takes them along.
+	Sidecars []string
 	// Captures is the `captures` array of SigMF metadata, as JSON. A monitor takes times and retunes from it.
 	Captures []byte
 	// Faults are phrases on how the file contradicts its metadata. Only `inspect` takes a recording that has

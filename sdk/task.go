@@ -32,6 +32,9 @@ type Classification struct {
 	Views []View
 }
 
+// Unknown is the answer for a signal of none of a model's classes.
+const Unknown = "unknown"
+
 // Head is one set of classes that a model chooses among.
 type Head struct {
 	Name    string

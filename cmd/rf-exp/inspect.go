@@ -28,13 +28,14 @@ func newInspectCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "inspect PATH...",
 		Short: "Tell what is in recordings",
-		Long:  "Inspect reads files, folders or globs, and prints each recording's size, rate, level and labels.\nA SigMF pair, or a .bin with a POWDER sidecar, describes itself; raw samples need --format.",
+		Long:  "Inspect reads files, folders or globs, and prints each recording's size, rate, level, labels and faults.\nSigMF, .npy, .npz, .mat, .wav and POWDER files describe themselves; raw samples need --format.",
 		Example: `  rf-exp inspect GlobecomPOWDER
   rf-exp inspect hackrf.bin --format ci8 --rate 19.2e6 --json
   rf-exp inspect 4G_Day_1_bes_s1.bin --plot signal.svg`,
 		Args: cobra.MinimumNArgs(1),
 	}
 	flags := addRecordingFlags(cmd)
+	flags.Annotations = "label"
 	plot := cmd.Flags().String("plot", "", "draw each recording's spectrum and spectrogram in `FILE`, a .svg or .pdf")
 	cmd.RunE = withRunner(func(cmd *cobra.Command, runner *execute.Runner, args []string) error {
 		render, plotted := plotFormats[strings.ToLower(filepath.Ext(*plot))], 0

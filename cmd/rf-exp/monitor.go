@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -99,9 +98,9 @@ func (f *monitorFlags) checkInput(cmd *cobra.Command, input string) error {
 	case input == "-":
 		kind, needed = "standard input", []string{"format", "rate"}
 	case strings.HasPrefix(input, usrpPrefix):
-		kind, needed, unfit = "a USRP", []string{"rate", "frequency"}, []string{"format", "streams", "start"}
+		kind, needed, unfit = "a USRP", []string{"rate", "frequency"}, []string{"array", "format", "streams", "start"}
 	case isSpec(input):
-		kind, unfit = "a spec, which sets up its own radio", []string{"format", "streams", "start", "rate", "frequency", "gain"}
+		kind, unfit = "a spec, which sets up its own radio", []string{"array", "format", "streams", "start", "rate", "frequency", "gain"}
 	}
 	given := cmd.Flags().Changed
 	if i := slices.IndexFunc(unfit, given); i >= 0 {
@@ -157,12 +156,8 @@ func (f *monitorFlags) watch(cmd *cobra.Command, runner *execute.Runner, input s
 		}
 	default:
 		var source spec.Plugin
-		var file io.Closer
-		if source, err = f.source([]string{input}); err != nil {
-			return err
-		}
-		if f.request.Input, file, err = runner.OpenFile(cmd.Context(), source, f.stated); err == nil {
-			defer file.Close()
+		if source, err = f.source([]string{input}); err == nil {
+			f.request.Input, err = runner.OpenFile(cmd.Context(), source, f.stated)
 		}
 	}
 	if err != nil {

@@ -22,7 +22,10 @@ type recordingFlags struct {
 	Format       string  `json:"format"`
 	SampleRateHz float64 `json:"sampleRateHz"`
 	Streams      uint16  `json:"streams"`
-	asJSON       bool
+	Array        string  `json:"array"`
+	// Annotations names the label that SigMF's annotations give. Without one they are not read.
+	Annotations string `json:"annotations"`
+	asJSON      bool
 }
 
 func addRecordingFlags(cmd *cobra.Command) *recordingFlags {
@@ -30,6 +33,7 @@ func addRecordingFlags(cmd *cobra.Command) *recordingFlags {
 	cmd.Flags().StringVar(&f.Format, "format", "", "the `TYPE` of raw samples: cf32, cf64, ci16, ci8 (HackRF) or cu8 (RTL-SDR)")
 	cmd.Flags().Float64Var(&f.SampleRateHz, "rate", 0, "the sample rate in `HZ`, such as 19.2e6; it wins over a sidecar's")
 	cmd.Flags().Uint16Var(&f.Streams, "streams", 0, "the `N` receivers that interleave in a raw file (default 1)")
+	cmd.Flags().StringVar(&f.Array, "array", "", "the `NAME` of the array to read from a .npz or .mat file")
 	cmd.Flags().BoolVar(&f.asJSON, "json", false, "print JSON")
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("rate") && !(f.SampleRateHz > 0 && f.SampleRateHz < 1e15) {

@@ -30,7 +30,7 @@ func TestUnsoundPackagesAreRefused(t *testing.T) {
 		{tar.Header{Name: "x"}, "outside its folder"},
 		{tar.Header{Name: "p/x", Typeflag: tar.TypeSymlink, Linkname: "y"}, "is a link"},
 		{tar.Header{Name: "p/x", Typeflag: tar.TypeLink, Linkname: "p/y"}, "is a link"},
-		{tar.Header{Name: "p/x", Size: 1 << 62}, "absurd"},
+		{tar.Header{Name: "p/x", Size: 1 << 62}, "limit on archive expansion"},
 		{tar.Header{Name: "p/x", Size: 10}, "unexpected EOF"},
 	} {
 		var packed bytes.Buffer

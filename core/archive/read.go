@@ -18,14 +18,11 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rf-exp.example/rf-exp.git/core/store"
+	"rf-exp.example/rf-exp.git/internal/limit"
 )
 
-// A package may unpack to baseBytes, plus mostGrowth times its own size. Each entry counts for at least entryBytes.
-const (
-	baseBytes  = 256 << 20
-	mostGrowth = 100
-	entryBytes = 4096
-)
+// entryBytes is the least that an entry counts for against the limit on expansion.
+const entryBytes = 4096
 
 // Unpack writes the contents of a package's one folder into dir, which must be empty.
 func Unpack(ctx context.Context, file, dir string) error {
@@ -41,7 +38,7 @@ func Unpack(ctx context.Context, file, dir string) error {
 	}
 	plain, err := gzip.NewReader(opened)
 	if err == nil {
-		err = unpack(tar.NewReader(plain), dir, baseBytes+mostGrowth*info.Size())
+		err = unpack(tar.NewReader(plain), dir, limit.Unpacked(info.Size()))
 	}
 	if err != nil {
 		return fmt.Errorf("%s is refused: %w; get a package that `rf-exp pack` wrote", file, err)
@@ -49,8 +46,8 @@ func Unpack(ctx context.Context, file, dir string) error {
 	return nil
 }
 
-func unpack(r *tar.Reader, dir string, limit int64) error {
-	for room := limit; ; {
+func unpack(r *tar.Reader, dir string, most int64) error {
+	for room := most; ; {
 		header, err := r.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
@@ -58,11 +55,11 @@ func unpack(r *tar.Reader, dir string, limit int64) error {
 			return err
 		}
 		_, name, _ := strings.Cut(path.Clean(header.Name), "/")
-		switch room -= min(max(header.Size, entryBytes), limit+1); {
+		switch room -= min(max(header.Size, entryBytes), most+1); {
 		case !filepath.IsLocal(header.Name):
 			return fmt.Errorf("the path %q leaves its folder", header.Name)
 		case room < 0:
-			return fmt.Errorf("with %q it would unpack to over %s, which is absurd for its size", header.Name, humanize.Bytes(uint64(limit)))
+			return fmt.Errorf("with %q it would unpack to over %s, past the limit on archive expansion", header.Name, humanize.Bytes(uint64(most)))
 		case header.Typeflag == tar.TypeDir:
 			continue
 		case header.Typeflag != tar.TypeReg:

@@ -31,6 +31,15 @@ func NewCutter(recording sdk.Recording, length int, ratesHz [][]float64) (*Cutte
 // Offset is the number of samples from the start of the first window to that of window k.
 func (c *Cutter) Offset(k int64) int64 { return int64(float64(k) * c.pitch) }
 
+// count is the number of windows that so many samples hold.
+func (c *Cutter) count(samples int64) int {
+	count := max(0, int64(float64(samples-int64(c.Span))/c.pitch)-1)
+	for c.Offset(count)+int64(c.Span) <= samples {
+		count++
+	}
+	return int(count)
+}
+
 // Cut fills a window from Span samples. From fewer, it pads the window. It returns the length before padding.
 func (c *Cutter) Cut(window, samples []float32) int {
 	width := c.Shape[1:].Size()

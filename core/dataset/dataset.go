@@ -51,10 +51,14 @@ type Data struct {
 	Split string
 	// Notes tell what a reader of the results should know about the windows.
 	Notes []string
+	// Idle counts the windows that were left out as idle air, had they been laid end to end.
+	Idle int
 
 	spec   *spec.Spec
 	pools  []pool
 	quotas quotas
+	// trained is set in a further test set, to the data that the model was trained on.
+	trained *Data
 	// windows are placed on first use, since a plan needs only their counts.
 	placing sync.Once
 	windows [parts][]Window
@@ -119,6 +123,9 @@ func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (
 		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok && len(d.Notes) > 0 {
 			blame.Message += ". " + strings.Join(d.Notes, " ")
 		}
+		return nil, err
+	}
+	if err := d.checkSharing(); err != nil {
 		return nil, err
 	}
 	if rates, tied := distinctRates(d.TrainingRates()); tied {

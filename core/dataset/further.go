@@ -15,7 +15,7 @@ import (
 // split by, or else by the recording's name; so one split holds for a waveform at every SNR.
 // The spec s differs from d's only in its source. Rates are matched to d's as in prediction.
 func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (*Data, error) {
-	further := &Data{Recordings: recordings, Head: d.Head, Views: d.Views, Split: d.Split, spec: s}
+	further := &Data{Recordings: recordings, Head: d.Head, Views: d.Views, Split: d.Split, spec: s, trained: d}
 	trainedHz := d.TrainingRates()
 	rates := map[float64]float64{}
 	err := further.readAs(d.Shape[0], func(r sdk.Recording) (rateHz float64, err error) {
@@ -56,7 +56,7 @@ func (d *Data) Further(s *spec.Spec, recordings []sdk.Recording, classes sdk.Cla
 		further.Notes = append(further.Notes, fmt.Sprintf("Left out, as the model trained or validated on recordings with these names: %s.", words.Few(namesakes)))
 	}
 	further.pools = []pool{{unseen, []Part{Test}}}
-	further.matchQuotas(d.quotas[Test])
+	further.matchQuotas()
 	return further, nil
 }
 
@@ -84,15 +84,16 @@ func (d *Data) seen() map[[2]string]bool {
 	return seen
 }
 
-// matchQuotas gives each class that is there its wanted number of test windows, or as many as the
+// matchQuotas gives each class that is there as many test windows as the trained data has, or as many as the
 // shortest holds without overlap.
-func (d *Data) matchQuotas(wanted []int) {
+func (d *Data) matchQuotas() {
+	wanted := d.trained.quotas[Test]
 	byClass, most := d.byClass(d.pools[0].stretches), slices.Max(wanted)
 	for class, its := range byClass {
 		if len(its) > 0 {
 			most = min(most, room(its, 0))
-		} else {
-			d.Notes = append(d.Notes, fmt.Sprintf("Class %q is absent from this test set.", d.Head.Classes[class]))
+		} else if note := fmt.Sprintf("Class %q is absent from this test set.", d.Head.Classes[class]); !slices.Contains(d.Notes, note) {
+			d.Notes = append(d.Notes, note)
 		}
 	}
 	d.quotas[Test] = make([]int, len(byClass))

@@ -14,7 +14,7 @@ import (
 )
 
 // Samples reads recordings. It maps plain files, and asks the source for all other samples.
-// It serves one goroutine at a time.
+// It serves one goroutine at a time, or one for each recording that lies in files.
 type Samples struct {
 	Recordings []sdk.Recording
 	// Source is nil if the recordings are files that were described before.

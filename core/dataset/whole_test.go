@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -42,7 +43,7 @@ func TestWholeCoversEachSegmentEndToEnd(t *testing.T) {
 		"[{0 1 0}]":                      {Samples: 7, SampleRateHz: 1e6},
 	} {
 		r.Streams = 1
-		d, err := Whole([]sdk.Recording{{Streams: 6}, r}, 1, 100, [][]float64{{1e6}})
+		d, err := Whole([]sdk.Recording{{Streams: 6}, r}, 1, 100, [][]float64{{1e6}}, []activity.Burst{{End: 1 << 40}})
 		if err != nil || fmt.Sprint(d.Windows(Test)) != want {
 			t.Errorf("%+v: got %v, %v; want %s", r, d.Windows(Test), err, want)
 		}

@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"strings"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -24,6 +26,11 @@ type corpus struct {
 	// identify sets these. Each recording has the hash of its file, and that of its samples as cf32.
 	fileHashes, sampleHashes []string
 	digest                   string
+	// others holds the hash of each file that a recording has besides its Path, and stamps how all files stood.
+	others [][]results.File
+	stamps store.Stamps
+	// bursts is set by findBursts.
+	bursts [][]activity.Burst
 }
 
 // data is a corpus, split and cut into windows.
@@ -85,6 +92,9 @@ func (p *Plan) corpusOf(ctx context.Context, s *spec.Spec) (*corpus, error) {
 	}
 	defer samples.Close()
 	source := samples.Source
+	if clashes := dataset.Clashes(source.Recordings); len(clashes) > 0 {
+		return nil, s.Blame("source", refuse(source.Recordings[clashes[0].Recording], []string{clashes[0].Phrase}))
+	}
 	task, err := p.Host.Classify(ctx, s.Task.Use, dataset.Items(source.Recordings))
 	if err != nil {
 		return nil, s.Blame("task", err)
@@ -144,13 +154,13 @@ func (d *data) checkCopies() error {
 func (c *corpus) provenance() []results.Recording {
 	recordings := make([]results.Recording, len(c.Recordings))
 	for i, r := range c.Recordings {
-		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: c.fileHashes[i], Samples: r.Samples, Labels: r.Labels}
+		recordings[i] = results.Recording{Name: r.Name, Path: r.Path, SHA256: c.fileHashes[i], Files: c.others[i], Samples: r.Samples, Labels: r.Labels}
 	}
 	return recordings
 }
 
 func (d *data) windowCounts() results.Windows {
-	return results.Windows{Train: d.Count(dataset.Train), Validation: d.Count(dataset.Validation), Test: d.Count(dataset.Test)}
+	return results.Windows{Train: d.Count(dataset.Train), Validation: d.Count(dataset.Validation), Test: d.Count(dataset.Test), Idle: d.Idle}
 }
 
 // published returns the paper's figures that s names, or else a note on why they do not apply.

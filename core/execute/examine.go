@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"slices"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
@@ -76,15 +75,8 @@ func (p *Plan) isMapped(r *run) bool {
 
 // survey reads some of a corpus, unless the cache holds what that gave before.
 func (p *Plan) survey(ctx context.Context, d *data, source results.Plugin) (found surveyed, err error) {
-	runner, err := os.Executable()
-	if err == nil {
-		runner, err = p.cache.HashProgram(ctx, runner)
-	}
-	if err != nil {
-		return found, err
-	}
 	c := d.corpus
-	entry, err := p.cache.OpenCheckpoint(ctx, store.Digest("survey", runner, source.Portable(), c.digest, c.classes), func() {})
+	entry, err := p.openEntry(ctx, c, "survey", source.Portable(), c.classes)
 	if err != nil {
 		return found, err
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
+	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/internal/samplefile"
@@ -22,16 +23,20 @@ import (
 // identify hashes a corpus's files, and refuses one with a sample that is not finite or a checksum that does not hold.
 func (p *Plan) identify(ctx context.Context, c *corpus) error {
 	c.fileHashes, c.sampleHashes = make([]string, len(c.Recordings)), make([]string, len(c.Recordings))
+	c.others, c.stamps = make([][]results.File, len(c.Recordings)), store.Stamps{}
 	if c.served() {
 		// The samples that a plugin serves follow from its configuration, its files and the seed.
 		source, err := p.identifyPlugin(ctx, c.source, c.spec, spec.Path{"source"}, true)
+		for _, file := range source.Files {
+			c.stamps.Take(file.Path)
+		}
 		c.digest = store.Digest(c.Recordings, c.spec.Portable["source"], c.spec.Seed, source.Portable().Files)
 		return err
 	}
 	var total int64
 	portable := slices.Clone(c.Recordings)
 	for i := range portable {
-		total, portable[i].Path, portable[i].Checksums = total+portable[i].Samples, "", nil
+		total, portable[i].Path, portable[i].Checksums, portable[i].Sidecars = total+portable[i].Samples, "", nil, nil
 	}
 	task := p.Progress.Start("reading the recordings", total)
 	defer task.End()
@@ -40,7 +45,9 @@ func (p *Plan) identify(ctx context.Context, c *corpus) error {
 	// The recordings of an archive share a file.
 	hashOf := map[string]func() (string, error){}
 	for _, recording := range c.Recordings {
-		for _, file := range samplefile.Files(recording) {
+		files := samplefile.Files(recording)
+		c.stamps.Take(files...)
+		for _, file := range append(files, recording.Sidecars...) {
 			hashOf[file] = sync.OnceValues(func() (string, error) { return p.cache.HashFile(ctx, file) })
 		}
 	}
@@ -48,16 +55,18 @@ func (p *Plan) identify(ctx context.Context, c *corpus) error {
 		group.Go(func() (err error) {
 			defer task.Add(recording.Samples)
 			var hashes []string
-			for _, file := range samplefile.Files(recording) {
+			for _, file := range append(samplefile.Files(recording), recording.Sidecars...) {
 				hash, err := hashOf[file]()
 				if err != nil {
 					return err
 				}
-				hashes = append(hashes, hash)
+				if hashes = append(hashes, hash); file != recording.Path {
+					c.others[i] = append(c.others[i], results.File{Path: file, SHA256: hash})
+				}
 			}
 			c.fileHashes[i] = hashes[0]
 			key := store.Digest(hashes, recording.Format, recording.Samples, recording.Streams, recording.Layout, recording.Checksums)
-			c.sampleHashes[i], err = p.cache.Remember(key, func() (string, error) {
+			c.sampleHashes[i], err = p.cache.Remember(key, 8*recording.Samples*int64(recording.Streams), func() (string, error) {
 				if err := verify(ctx, recording); err != nil {
 					return "", err
 				}
@@ -66,7 +75,7 @@ func (p *Plan) identify(ctx context.Context, c *corpus) error {
 			return err
 		})
 	}
-	err := group.Wait()
+	err := cmp.Or(group.Wait(), c.stamps.Check())
 	c.digest = store.Digest(portable, c.fileHashes, c.sampleHashes)
 	return c.spec.Blame("source", err)
 }

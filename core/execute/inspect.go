@@ -2,13 +2,15 @@ package execute
 
 import (
 	"context"
+	"hash/maphash"
 	"math"
+	"unsafe"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
-	"rf-exp.example/rf-exp.git/internal/dsp"
+	"rf-exp.example/rf-exp.git/core/survey"
 	"rf-exp.example/rf-exp.git/internal/samplefile"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -23,14 +25,18 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 	task := r.startScan("reading", samples)
 	defer task.End()
 	var found []results.Inspected
+	seed, originals := maphash.MakeSeed(), map[uint64]string{}
 	for i, recording := range samples.Recordings {
 		mismatches, err := samplefile.Verify(ctx, recording)
 		if err != nil {
 			return nil, err
 		}
-		energy := 0.0
+		var hash maphash.Hash
+		hash.SetSeed(seed)
+		levels := survey.NewLevels(recording.Streams)
 		err = samples.Scan(ctx, r.Host, i, func(block []float32) error {
-			energy += dsp.Energy(block)
+			levels.Add(block)
+			_, _ = hash.Write(unsafe.Slice((*byte)(unsafe.Pointer(&block[0])), 4*len(block))) // A hash takes all.
 			task.Add(int64(len(block)))
 			return nil
 		})
@@ -45,12 +51,17 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 		if len(recording.Segments) > 0 {
 			inspected.Segments = tally(recording.Segments)
 		}
-		if rms := math.Sqrt(energy / float64(recording.Samples) / float64(recording.Streams)); rms <= math.MaxFloat64 {
-			inspected.RMS = &rms
+		if rms := levels.RMS(); rms <= math.MaxFloat64 {
+			inspected.RMS, inspected.DCOffset, inspected.Clipped = &rms, levels.DCOffset(), levels.Clipped()
 		} else if recording.Samples > 0 {
 			inspected.Faults = append(inspected.Faults, "it has NaN or infinite samples; check its format")
 		}
 		if recording.Samples > 0 {
+			if original, seen := originals[hash.Sum64()]; seen {
+				inspected.Faults = append(inspected.Faults, "it holds the same samples as "+original+"; leave one out")
+			} else {
+				originals[hash.Sum64()] = recording.Name
+			}
 			if inspected.LoopSamples, err = r.periodOf(ctx, samples, i); err == nil && i < plotted {
 				inspected.Signal, err = r.signalOf(ctx, samples, dataset.Excerpt{Recording: i, Samples: recording.Samples})
 			}
@@ -60,6 +71,9 @@ func (r *Runner) Inspect(ctx context.Context, source spec.Plugin, plotted int) (
 			return nil, err
 		}
 		found = append(found, inspected)
+	}
+	for _, clash := range dataset.Clashes(samples.Recordings) {
+		found[clash.Recording].Faults = append(found[clash.Recording].Faults, clash.Phrase)
 	}
 	return found, nil
 }

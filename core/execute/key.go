@@ -18,11 +18,7 @@ import (
 
 // runKey covers all that decides a run's numbers, and nothing else.
 func (x *session) runKey(ctx context.Context, s *spec.Spec, d *data, pipeline *train.Pipeline) (string, error) {
-	runner, err := os.Executable()
-	if err != nil {
-		return "", err
-	}
-	runnerHash, err := x.cache.HashProgram(ctx, runner)
+	runnerHash, err := x.runnerHash(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -34,6 +30,27 @@ func (x *session) runKey(ctx context.Context, s *spec.Spec, d *data, pipeline *t
 	delete(settings, "name")
 	delete(settings, "published")
 	return store.Digest(settings, d.corpus.digest, runnerHash, plugins, pipeline.Network.KernelPath), err
+}
+
+func (p *Plan) runnerHash(ctx context.Context) (string, error) {
+	runner, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return p.cache.HashProgram(ctx, runner)
+}
+
+// openEntry opens the cache entry for something that this program computes from a corpus.
+func (p *Plan) openEntry(ctx context.Context, c *corpus, what ...any) (*store.Checkpoint, error) {
+	runner, err := p.runnerHash(ctx)
+	if err != nil {
+		return nil, err
+	}
+	entry, err := p.cache.OpenCheckpoint(ctx, store.Digest(runner, c.digest, what), func() {})
+	if err == nil {
+		entry.Inputs = []store.Stamps{c.stamps}
+	}
+	return entry, err
 }
 
 // identifyPlugins describes a run's plugins, in the order of [spec.Spec.Plugins].

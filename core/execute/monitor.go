@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/monitor"
@@ -26,25 +24,17 @@ type MonitorRequest struct {
 	monitor.Settings
 }
 
-// OpenFile returns the monitor's input for the one recording of a source. Close the file when done.
-func (r *Runner) OpenFile(ctx context.Context, source spec.Plugin, stated monitor.Stated) (monitor.Input, io.Closer, error) {
+// OpenFile returns the monitor's input for the one recording of a source.
+func (r *Runner) OpenFile(ctx context.Context, source spec.Plugin, stated monitor.Stated) (monitor.Input, error) {
 	samples, err := r.openSamples(ctx, source, 0)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer samples.Close()
 	if count := len(samples.Recordings); count > 1 {
-		return nil, nil, sdk.ConfigErrorf("", "the path holds %s, and a monitor reads one; name its file", words.Count(count, "recording"))
+		return nil, sdk.ConfigErrorf("", "the path holds %s, and a monitor reads one; name its file", words.Count(count, "recording"))
 	}
-	file, err := os.Open(samples.Recordings[0].Path)
-	if err != nil {
-		return nil, nil, err
-	}
-	input, err := monitor.Bytes(file, samples.Recordings[0], stated)
-	if err != nil {
-		return nil, nil, errors.Join(err, file.Close())
-	}
-	return input, file, nil
+	return monitor.File(samples.Recordings[0], stated)
 }
 
 // Monitor reports transmissions until the input ends. An input that does not suit the model is an

@@ -61,9 +61,6 @@ func Pack(ctx context.Context, dir, file string, withRecordings bool) error {
 	}
 	for path := range copied {
 		files[filepath.Clean(move(path))] = store.File{CopyOf: path, Executable: !located.Study.IsData(path)}
-		for _, sidecar := range sidecars(path, located.Study) {
-			files[filepath.Clean(move(sidecar))] = store.File{CopyOf: sidecar}
-		}
 	}
 	stored.Provenance = timeless(located.Moved(move))
 	if err := addDerived(files, stored, withRecordings); err != nil {
@@ -127,18 +124,6 @@ func packedPaths(p results.Provenance) (func(string) string, error) {
 		}
 		return filepath.Base(path) // a file of an installed plugin
 	}, nil
-}
-
-// sidecars lists the files beside a recording that have its name with another ending.
-func sidecars(path string, s results.Study) []string {
-	var found []string
-	for _, ending := range []string{".sigmf-meta", ".json"} {
-		sidecar := strings.TrimSuffix(path, filepath.Ext(path)) + ending
-		if _, err := os.Stat(sidecar); err == nil && (s.IsData(path) || s.IsData(sidecar)) {
-			found = append(found, sidecar)
-		}
-	}
-	return found
 }
 
 // moveWinners leads the paths of each winner's spec from its folder into the package.

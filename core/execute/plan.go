@@ -184,7 +184,11 @@ func (p *Plan) outlineOf(ctx context.Context, s *spec.Spec, d *data) (outline, e
 }
 
 // ReadData reads the recordings, and refuses bad samples and copies that would leak into a test set.
+// A second call does nothing.
 func (p *Plan) ReadData(ctx context.Context) (err error) {
+	if p.cache != nil {
+		return nil
+	}
 	if p.cache, err = store.OpenCache(); err != nil {
 		return err
 	}
@@ -198,6 +202,9 @@ func (p *Plan) ReadData(ctx context.Context) (err error) {
 	}
 	for _, d := range p.datasets {
 		if err := d.checkCopies(); err != nil {
+			return err
+		}
+		if err := p.skipIdle(ctx, d); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
+	"slices"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
@@ -19,7 +22,7 @@ import (
 const predictBatch = 256
 
 // Predict labels a source's recordings with the model of one run in dir, over all their windows.
-// A recording that does not suit the model is an [sdk.ConfigError], found before any is read.
+// A recording that does not suit the model is an [sdk.ConfigError], found before any is scored.
 func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.Plugin, eachWindow bool) (*results.Prediction, error) {
 	model, err := r.openTrained(ctx, dir, run)
 	if err != nil {
@@ -35,9 +38,15 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 		return nil, err
 	}
 	defer pipeline.Release()
+	bursts := slices.Repeat([][]activity.Burst{{{End: math.MaxInt64}}}, len(samples.Recordings))
+	if model.spec.Windows.SkipIdle {
+		if bursts, err = r.burstsOf(ctx, samples); err != nil {
+			return nil, err
+		}
+	}
 	cut, total := make([]*dataset.Data, len(samples.Recordings)), 0
 	for i, recording := range samples.Recordings {
-		if cut[i], err = dataset.Whole(samples.Recordings, i, model.Window[0], model.SampleRatesHz); err == nil {
+		if cut[i], err = dataset.Whole(samples.Recordings, i, model.Window[0], model.SampleRatesHz, bursts[i]); err == nil {
 			err = fitStreams(ctx, pipeline, model, cut[i].Shape)
 		}
 		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok {
@@ -61,12 +70,12 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 	task := r.Progress.Start("predicting", int64(total))
 	defer task.End()
 	prediction := &results.Prediction{Run: run, Place: model.place, Model: model.spec.Model.Name, Simulated: model.Simulated, Classes: model.Classes}
-	for _, data := range cut {
+	for i, data := range cut {
 		if err := fitStreams(ctx, pipeline, model, data.Shape); err != nil {
 			return nil, err
 		}
 		pass := train.Pass{Data: data, Samples: samples, Windows: data.Windows(dataset.Test), Phase: sdk.PhasePredict}
-		predicted, err := vote(ctx, pipeline, pass, model, eachWindow, task)
+		predicted, err := vote(ctx, pipeline, pass, int32(i), model, eachWindow, task)
 		if err != nil {
 			return nil, err
 		}
@@ -92,14 +101,16 @@ func fitStreams(ctx context.Context, pipeline *train.Pipeline, model *trained, w
 }
 
 // vote averages the class probabilities of one recording's windows.
-func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, model *trained, eachWindow bool, task *progress.Task) (results.Predicted, error) {
-	index := pass.Windows[0].Recording
+func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, index int32, model *trained, eachWindow bool, task *progress.Task) (results.Predicted, error) {
 	recording := pass.Data.Recordings[index]
-	predicted := results.Predicted{Path: recording.Where(), Simulated: model.Simulated || recording.Simulated}
+	predicted := results.Predicted{Path: recording.Where(), IdleWindows: pass.Data.Idle, Simulated: model.Simulated || recording.Simulated}
 	if rateHz := pass.Data.WindowRate(index); rateHz != recording.SampleRateHz {
 		predicted.ResampledToHz = rateHz
 	}
 	answer := func(v train.Vote) results.Answer {
+		if v.Windows == 0 {
+			return results.Answer{Class: sdk.Unknown}
+		}
 		class, confidence := v.Winner()
 		return results.Answer{Class: model.Classes[class], Confidence: confidence}
 	}

@@ -66,6 +66,9 @@ func (x *session) withTrainer(ctx context.Context, s *spec.Spec, d *data, work f
 			return fmt.Errorf("opening the checkpoint: %w", err)
 		}
 		defer checkpoint.Close()
+		for _, its := range append([]*data{d}, d.further...) {
+			checkpoint.Inputs = append(checkpoint.Inputs, its.corpus.stamps)
+		}
 		t := train.NewTrainer(s, d.Data, pipeline, checkpoint)
 		if err = work(t); errors.Is(err, host.ErrElsewhere) {
 			return unfinished{key: key, epochs: len(t.State.Epochs)}

@@ -173,7 +173,7 @@ func (p *Plan) checkRecordings(stored results.Provenance) error {
 	known := map[string]bool{}
 	for _, recordings := range stored.Data {
 		for _, r := range recordings {
-			r.Path = ""
+			r.Path, r.Files = "", nil
 			known[spec.Show(r)] = true
 		}
 	}
@@ -184,7 +184,7 @@ func (p *Plan) checkRecordings(stored results.Provenance) error {
 		}
 		before := len(changed)
 		for _, r := range c.provenance() {
-			if r.Path = ""; !known[spec.Show(r)] {
+			if r.Path, r.Files = "", nil; !known[spec.Show(r)] {
 				changed = append(changed, r.Name)
 			}
 		}

@@ -29,7 +29,7 @@ func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, e
 		recording := sdk.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int(r.Streams),
 			SampleRateHz: r.SampleRateHz, CenterHz: r.CenterHz, Labels: r.Labels, Simulated: r.Simulated,
-			Member: r.Member, Captures: r.Captures, Faults: r.Faults,
+			Member: r.Member, Captures: r.Captures, Faults: r.Faults, Sidecars: r.Sidecars, Continuous: r.Continuous,
 		}
 		if err := cmp.Or(decodeAny(r.Layout, &recording.Layout), decodeAny(r.Checksums, &recording.Checksums)); err != nil {
 			p.Release()

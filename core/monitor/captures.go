@@ -3,12 +3,10 @@ package monitor
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"rf-exp.example/rf-exp.git/internal/sigmf"
-	"rf-exp.example/rf-exp.git/internal/textfile"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -21,12 +19,15 @@ type capture struct {
 	Datetime string `json:"core:datetime,omitempty"`
 }
 
-// originsOf lists a recording's unbroken runs. A SigMF pair starts another at each gap or retune.
+// originsOf lists a recording's unbroken runs. SigMF starts another at each gap or retune.
 func originsOf(recording sdk.Recording, stated Stated) ([]origin, error) {
-	captures, err := capturesOf(recording.Path)
-	if err != nil {
-		return nil, err
+	var captures []capture
+	if len(recording.Captures) > 0 {
+		if err := json.Unmarshal(recording.Captures, &captures); err != nil {
+			return nil, sdk.ConfigErrorf("", "the captures of %s cannot be read (%v); mend them", recording.Name, err)
+		}
 	}
+	slices.SortStableFunc(captures, func(a, b capture) int { return cmp.Compare(a.Start, b.Start) })
 	first := origin{Time: stated.Start, CenterHz: cmp.Or(stated.CenterHz, recording.CenterHz)}
 	origins, dropped := []origin{first}, 0.0
 	var recorded time.Time // of sample 0, by the metadata
@@ -58,21 +59,4 @@ func originsOf(recording sdk.Recording, stated Stated) ([]origin, error) {
 		}
 	}
 	return origins, nil
-}
-
-// capturesOf gives none unless the file is the data of a SigMF pair.
-func capturesOf(path string) ([]capture, error) {
-	stem, paired := strings.CutSuffix(path, sigmf.DataSuffix)
-	if !paired {
-		return nil, nil
-	}
-	var meta struct{ Captures []capture }
-	text, err := textfile.Read(stem + sigmf.MetaSuffix)
-	if err == nil {
-		err = json.Unmarshal(text, &meta)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("reading %s: %w", stem+sigmf.MetaSuffix, err)
-	}
-	return meta.Captures, nil
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -134,7 +135,7 @@ func TestLastingNoiseBecomesTheFloorUnlessThatIsFixed(t *testing.T) {
 	}
 	m, out := s.monitor(t)
 	summary := run(t, m)
-	if last := out.events[len(out.events)-1]; summary.Events != 1 || last.DurationS < coveredSeconds || last.DurationS > 15 || !strings.Contains(fmt.Sprint(out.notices), "floor is now 9.") {
+	if last := out.events[len(out.events)-1]; summary.Events != 1 || last.DurationS < activity.CoveredSeconds || last.DurationS > 15 || !strings.Contains(fmt.Sprint(out.notices), "floor is now 9.") {
 		t.Errorf("got %+v, %q", last, out.notices)
 	}
 	m, out = s.monitor(t)
@@ -163,18 +164,18 @@ func TestTheDetectorIgnoresHowSamplesAreCut(t *testing.T) {
 	s.busy(5, 3, 20)
 	values := s.values()
 	detect := func(cut func() int) (pieces [][3]any) {
-		d := newDetector(Detection{Gap: DefaultGap}, Format{SampleRateHz: s.rateHz, Streams: 1}, func(p piece) {
-			if !slices.Equal(p.samples, values[2*p.start:][:len(p.samples)]) {
-				t.Errorf("the piece at %d has other samples than the input", p.start)
+		d := activity.NewDetector(activity.Settings{SampleRateHz: s.rateHz, Streams: 1, GapSamples: 1920}, func(p activity.Piece) {
+			if !slices.Equal(p.Samples, values[2*p.Start:][:len(p.Samples)]) {
+				t.Errorf("the piece at %d has other samples than the input", p.Start)
 			}
-			pieces = append(pieces, [3]any{p.start, len(p.samples), p.last})
-		}, nil)
+			pieces = append(pieces, [3]any{p.Start, len(p.Samples), p.Last})
+		})
 		for rest := values; len(rest) > 0; {
 			n := min(len(rest), cut())
-			d.feed(rest[:n])
+			d.Feed(rest[:n])
 			rest = rest[n:]
 		}
-		d.finish()
+		d.Finish()
 		return pieces
 	}
 	whole, cut := detect(func() int { return len(values) }), detect(func() int { return 2 * s.draw.IntN(3000) })

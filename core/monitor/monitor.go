@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"time"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/core/policy"
 	"rf-exp.example/rf-exp.git/core/train"
 )
@@ -25,13 +27,19 @@ type Monitor struct {
 
 // Settings are the user's choices.
 type Settings struct {
-	Detection
+	// Gap is the shortest silence that ends a transmission.
+	Gap time.Duration
+	// FloorDB, unless it is nil, fixes the noise floor, in dB of full scale.
+	FloorDB *float64
 	// Annotations, unless it is empty, names the SigMF metadata file to write.
 	Annotations string
 	// SaveDir, unless it is empty, takes samples of events until it holds SaveBytes.
 	SaveDir   string
 	SaveBytes int64
 }
+
+// DefaultGap bridges the three empty symbols of an idle LTE cell, and Wi-Fi's spaces between frames.
+const DefaultGap = 250 * time.Microsecond
 
 // Output shows what a monitor finds. It must be safe for concurrent use.
 type Output interface {
@@ -53,7 +61,7 @@ type session struct {
 	interrupt context.Context
 
 	origin   origin
-	detector *detector
+	detector *activity.Detector
 	windows  windows
 	scorer   Scorer
 	tracker  *tracker
@@ -102,9 +110,12 @@ func (m *Monitor) Run(ctx context.Context) (Summary, error) {
 }
 
 func (s *session) startDetector() {
-	s.detector = newDetector(s.Detection, s.Format, s.windows.add, func(ratio float64) {
-		s.notice("The noise floor is now %.1f dB higher: for %d s the air has held nothing that can be told from noise", 10*math.Log10(ratio), coveredSeconds)
-	})
+	s.detector = activity.NewDetector(activity.Settings{
+		SampleRateHz: s.Format.SampleRateHz, Streams: s.Format.Streams, Step: s.Format.step, GapSamples: s.Gap.Seconds() * s.Format.SampleRateHz, FloorDB: s.FloorDB,
+		Rose: func(ratio float64) {
+			s.notice("The noise floor is now %.1f dB higher: for %d s the air has held nothing that can be told from noise", 10*math.Log10(ratio), activity.CoveredSeconds)
+		},
+	}, s.windows.add)
 }
 
 func (s *session) consume(ctx context.Context, q *queue) error {
@@ -119,7 +130,7 @@ func (s *session) consume(ctx context.Context, q *queue) error {
 		}
 		s.summary.ReadS += float64(len(c.samples)/(2*s.Format.Streams)) / s.Format.SampleRateHz
 		s.saver.remember(c.samples)
-		s.detector.feed(c.samples)
+		s.detector.Feed(c.samples)
 		q.release(c)
 		if err := s.classify(ctx); err != nil {
 			return err
@@ -129,7 +140,7 @@ func (s *session) consume(ctx context.Context, q *queue) error {
 }
 
 func (s *session) endRun(ctx context.Context) error {
-	s.detector.finish()
+	s.detector.Finish()
 	defer s.saver.forget()
 	return s.classify(ctx)
 }

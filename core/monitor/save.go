@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
 	"rf-exp.example/rf-exp.git/internal/sigmf"
@@ -19,7 +20,7 @@ const (
 	// savedSamples is the most that is saved of one event: 34 ms at 7.68 MS/s.
 	savedSamples = 1 << 18
 	// recentSamples adds those that the detector has read ahead.
-	recentSamples = savedSamples + 3*frameBlocks*blockSamples
+	recentSamples = savedSamples + activity.Lookahead
 	diskBlock     = 4096
 )
 

@@ -3,6 +3,7 @@ package monitor
 import (
 	"slices"
 
+	"rf-exp.example/rf-exp.git/core/activity"
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/internal/dsp"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -30,22 +31,22 @@ type windows struct {
 	rest         []float32
 }
 
-func (w *windows) add(p piece) {
+func (w *windows) add(p activity.Piece) {
 	if !w.on {
-		w.on, w.start, w.count, w.rest = true, p.start, 0, w.rest[:0]
+		w.on, w.start, w.count, w.rest = true, p.Start, 0, w.rest[:0]
 	}
 	width := w.cutter.Shape[1:].Size()
-	w.rest = append(w.rest, p.samples...)
+	w.rest = append(w.rest, p.Samples...)
 	used := 0
 	for span := w.cutter.Span * width; len(w.rest)-used >= span; {
 		used += w.cut(w.rest[used:][:span]) * width
 	}
 	w.rest = slices.Delete(w.rest, 0, used)
-	if p.last {
+	if p.Last {
 		if w.count == 0 {
 			w.cut(w.rest)
 		}
-		w.on, w.marks = false, append(w.marks, mark{end: p.start + int64(len(p.samples)/width), ends: true})
+		w.on, w.marks = false, append(w.marks, mark{end: p.Start + int64(len(p.Samples)/width), ends: true})
 	}
 }
 

@@ -27,6 +27,9 @@ func Prediction(p *results.Prediction, dir string) []Table {
 		if r.ResampledToHz != 0 {
 			summary.Notes = append(summary.Notes, fmt.Sprintf("%s was resampled to %s.", r.Path, words.Rate(r.ResampledToHz)))
 		}
+		if r.IdleWindows > 0 {
+			summary.Notes = append(summary.Notes, fmt.Sprintf("%s: %s left out as idle air.", r.Path, words.Count(r.IdleWindows, "window")))
+		}
 		if r.Each == nil {
 			continue
 		}

@@ -8,6 +8,9 @@ import (
 	"rf-exp.example/rf-exp.git/internal/words"
 )
 
+// These shares, of the values and of the RMS, are worth a note.
+const notableClipping, notableOffset = 0.001, 0.05
+
 // Recordings lists what `inspect` found.
 func Recordings(found []results.Inspected) Table {
 	table := Table{Header: []string{"Recording", "Labels", "Format", "Samples", "Streams", "Rate", "RMS"}, Text: 3}
@@ -29,6 +32,12 @@ func Recordings(found []results.Inspected) Table {
 		}
 		for _, fault := range r.Faults {
 			table.Notes = append(table.Notes, fmt.Sprintf("%s: %s.", r.Path, fault))
+		}
+		if r.Clipped >= notableClipping {
+			table.Notes = append(table.Notes, fmt.Sprintf("%s shows clipping: %.1f%% of its values lie at its extremes.", r.Path, 100*r.Clipped))
+		}
+		if r.RMS != nil && r.DCOffset > notableOffset**r.RMS {
+			table.Notes = append(table.Notes, fmt.Sprintf("%s has a DC offset of %.3g, which is %.0f%% of its RMS.", r.Path, r.DCOffset, 100*r.DCOffset / *r.RMS))
 		}
 		if r.LoopSamples > 0 {
 			table.Notes = append(table.Notes, fmt.Sprintf("%s loops one waveform every %s, so a model could learn the payload.", r.Path, words.Count(r.LoopSamples, "sample")))

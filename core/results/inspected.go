@@ -12,7 +12,10 @@ type Inspected struct {
 	SampleRateHz float64 `json:"sample_rate_hz"`
 	CenterHz     float64 `json:"center_hz"`
 	// RMS is the root of the mean of I² + Q² over samples and streams, or nil if that is not finite.
-	RMS       *float64   `json:"rms"`
+	RMS *float64 `json:"rms"`
+	// DCOffset is the size of the mean sample. Clipped is the share of values that repeat the least or the greatest.
+	DCOffset  float64    `json:"dc_offset"`
+	Clipped   float64    `json:"clipped"`
 	Labels    sdk.Labels `json:"labels"`
 	Simulated bool       `json:"simulated"`
 	// LoopSamples is the period of a recording that loops one waveform, and otherwise 0.

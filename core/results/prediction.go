@@ -16,7 +16,9 @@ type Prediction struct {
 type Predicted struct {
 	Path string `json:"path"`
 	Answer
-	Windows int `json:"windows"`
+	// Windows counts those that voted, and IdleWindows those that were left out.
+	Windows     int `json:"windows"`
+	IdleWindows int `json:"idle_windows"`
 	// Simulated says that the recording, or the model's training data, was simulated.
 	Simulated bool `json:"simulated"`
 	// ResampledToHz is 0 if the recording was read at its own rate.

@@ -38,9 +38,11 @@ type Build struct {
 
 // Recording identifies one recording. One that its source serves has no path and no hash.
 type Recording struct {
-	Name    string     `json:"name"`
-	Path    string     `json:"path,omitempty"`
-	SHA256  string     `json:"sha256,omitempty"`
+	Name   string `json:"name"`
+	Path   string `json:"path,omitempty"`
+	SHA256 string `json:"sha256,omitempty"`
+	// Files lists its sidecars, and any further files of samples.
+	Files   []File     `json:"files,omitempty"`
 	Samples int64      `json:"samples"`
 	Labels  sdk.Labels `json:"labels"`
 }

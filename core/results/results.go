@@ -81,6 +81,8 @@ type Windows struct {
 	Train      int `json:"train"`
 	Validation int `json:"validation"`
 	Test       int `json:"test"`
+	// Idle counts those that were left out as idle air, had they been laid end to end.
+	Idle int `json:"idle"`
 }
 
 // Epoch is one point of a learning curve.

@@ -38,19 +38,20 @@ func (p Provenance) Moved(move func(path string) string) Provenance {
 		}
 		return move(path)
 	}
+	moveFile := func(f File) File { return File{Path: move(f.Path), SHA256: f.SHA256} }
 	s := p.Study
 	p.Spec = inTree(p.Spec)
 	p.Study = Study{Spec: inTree(s.Spec), Data: each(s.Data, move), Code: each(s.Code, move), Files: each(s.Files, move), Recordings: unlessEmpty(s.Recordings)}
 	data := map[string][]Recording{}
 	for digest, recordings := range p.Data {
 		data[digest] = each(recordings, func(r Recording) Recording {
-			r.Path = unlessEmpty(r.Path)
+			r.Path, r.Files = unlessEmpty(r.Path), each(r.Files, moveFile)
 			return r
 		})
 	}
 	p.Data, p.Runs = data, each(p.Runs, func(run RunProvenance) RunProvenance {
 		run.Spec, run.Plugins = inTree(run.Spec), each(run.Plugins, func(plugin Plugin) Plugin {
-			plugin.Files = each(plugin.Files, func(f File) File { return File{Path: move(f.Path), SHA256: f.SHA256} })
+			plugin.Files = each(plugin.Files, moveFile)
 			return plugin
 		})
 		return run
@@ -77,6 +78,9 @@ func (p Provenance) DataFiles() map[string]string {
 		for _, r := range recordings {
 			if r.Path != "" {
 				files[r.Path] = r.SHA256
+			}
+			for _, f := range r.Files {
+				files[f.Path] = f.SHA256
 			}
 		}
 	}

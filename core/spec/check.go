@@ -17,6 +17,7 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/host"
 	schemas "rf-exp.example/rf-exp.git/cue"
+	"rf-exp.example/rf-exp.git/internal/limit"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -82,7 +83,13 @@ func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
 		}
 	}
 	// The core's schema looks only at a plugin's name, so most of a study's runs are alike to it.
-	for path := range pluginPlaces(d.tree) {
+	steps := 0
+	for path, kind := range pluginPlaces(d.tree) {
+		if kind == sdk.KindFeature {
+			if steps++; steps > limit.Steps {
+				return nil, d.errorf(path, "this is past the limit of %d feature steps; use fewer", limit.Steps)
+			}
+		}
 		if name, ok := path.Join("use").In(d.tree).(string); ok {
 			given, _ = replaced(given, path, Tree{"use": name})
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,11 +20,18 @@ import (
 	"cuelang.org/go/mod/modfile"
 	"cuelang.org/go/mod/module"
 
+	"rf-exp.example/rf-exp.git/internal/limit"
 	"rf-exp.example/rf-exp.git/internal/textfile"
+	"rf-exp.example/rf-exp.git/internal/words"
 )
 
 // Load reads a CUE, YAML or JSON spec. Tags are "name=value" or "name", and sets are "path=value".
 func Load(file string, tags, sets []string) (*Document, error) {
+	if info, err := os.Stat(file); err == nil {
+		if err := limit.Size("spec size", info.Size(), limit.SpecBytes); err != nil {
+			return nil, &Error{Where: file, Message: fmt.Sprintf("it has %v; name recordings by a glob, and label them by a table", err)}
+		}
+	}
 	text, err := textfile.Read(file)
 	if cause, ok := errors.AsType[*fs.PathError](err); ok {
 		err = cause.Err
@@ -48,7 +56,7 @@ func Load(file string, tags, sets []string) (*Document, error) {
 	return document, nil
 }
 
-func evaluate(file string, text []byte, tags []string) (*Document, error) {
+func evaluateUnwatched(file string, text []byte, tags []string) (*Document, error) {
 	absolute, err := filepath.Abs(strings.TrimSuffix(file, filepath.Ext(file)) + ending(file))
 	if err != nil {
 		return nil, err
@@ -71,13 +79,18 @@ func evaluate(file string, text []byte, tags []string) (*Document, error) {
 		return nil, cueFaults(err, file, where)
 	}
 	document := &Document{File: file}
+	values := 0
 	tree, err := toTree(value, nil, func(path Path, part cue.Value) {
+		values++
 		if at := where(part.Pos()); at != "" && len(path) > 0 {
 			document.origins = append(document.origins, origin{path: path, where: at, folder: filepath.Dir(absolute)})
 		}
 	})
 	if err != nil {
 		return nil, &Error{Where: file, Message: err.Error()}
+	}
+	if values > limit.SpecValues {
+		return nil, &Error{Where: file, Message: fmt.Sprintf("it has %s, past the limit of %d on spec size; name recordings by a glob, and label them by a table", words.Count(values, "value"), limit.SpecValues)}
 	}
 	var ok bool
 	if document.tree, ok = tree.(Tree); !ok {

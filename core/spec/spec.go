@@ -47,6 +47,7 @@ type Windows struct {
 	Length       int
 	Count        int // 0 for as many as fit
 	SampleRateHz float64
+	SkipIdle     bool
 }
 
 // Split says how windows are divided.

@@ -48,6 +48,8 @@ func OpenCache() (*Cache, error) {
 // Dir is the cache's absolute path.
 func (c *Cache) Dir() string { return c.dir }
 
+const worthRemembering = 256 << 10
+
 // settled is how old a file's last change must be for a later one to get another time stamp.
 const settled = 2 * time.Second
 
@@ -61,11 +63,15 @@ func (c *Cache) HashFile(ctx context.Context, path string) (string, error) {
 	if time.Since(time.Unix(info.Ctim.Unix())) < settled {
 		return compute()
 	}
-	return c.Remember(Digest(info.Dev, info.Ino, info.Size, info.Ctim), compute)
+	return c.Remember(Digest(stampOf(info)), info.Size, compute)
 }
 
-// Remember returns the hash that compute gave for a key before, or else computes and stores it.
-func (c *Cache) Remember(key string, compute func() (string, error)) (string, error) {
+// Remember returns the hash that compute gave for a key before, or else computes and stores it. A hash of
+// few bytes is quicker to compute than to store.
+func (c *Cache) Remember(key string, bytes int64, compute func() (string, error)) (string, error) {
+	if bytes < worthRemembering {
+		return compute()
+	}
 	memo := filepath.Join(c.dir, hashesFolder, key)
 	// The second line is a hash of the first, so that a damaged memo is never trusted.
 	var hash, check string

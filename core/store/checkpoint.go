@@ -20,8 +20,10 @@ const (
 // Checkpoint is the cache entry of one training run: a small state, and the files that it names.
 // A commit replaces all of it at once. Only one process has an entry open at a time.
 type Checkpoint struct {
-	dir  string
-	lock *flock.Flock
+	// Inputs are the files that the entry is computed from. Nothing is committed once one has changed.
+	Inputs []Stamps
+	dir    string
+	lock   *flock.Flock
 	// hashes holds those of the last commit's files, which never change.
 	hashes map[string]string
 }
@@ -87,6 +89,11 @@ func (c *Checkpoint) Hash(name string) string { return c.hashes[name] }
 // Commit records state and the named files, and removes all other files. A file must be complete, and
 // must not be written again while a commit names it.
 func (c *Checkpoint) Commit(state any, files ...string) (err error) {
+	for _, stamps := range c.Inputs {
+		if err := stamps.Check(); err != nil {
+			return err
+		}
+	}
 	stored := index{State: JSON(state), Files: map[string]string{}}
 	for _, name := range files {
 		if stored.Files[name] = c.hashes[name]; stored.Files[name] != "" {

@@ -36,6 +36,9 @@ func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, he
 	p.Network, err = h.BuildNetwork(ctx, s.Model.Use, sdk.ModelRequest{
 		Input: p.features, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
 	})
+	if err == nil {
+		err = checkModel(p.batch, p.Network.Description)
+	}
 	if err != nil {
 		p.Release()
 		return nil, s.Blame("model", err)
@@ -45,6 +48,9 @@ func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, he
 
 // BuildFeatures is Build without the model.
 func BuildFeatures(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape) (*Pipeline, error) {
+	if err := checkBatch(s.Train.Batch, window); err != nil {
+		return nil, s.Blame("train.batch", err)
+	}
 	p := &Pipeline{host: h, window: window, features: window, batch: s.Train.Batch}
 	for i, feature := range s.Features {
 		step, err := h.BuildStep(ctx, feature.Use, p.features)

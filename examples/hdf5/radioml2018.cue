@@ -25,7 +25,7 @@ source: {
 	}]
 	where: snr: [10, 20, 30]
 }
-windows: length: 1024
+windows: {length: 1024, skipIdle: false}
 split: by:       "part"
 features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]
 task: use:  "protocol"

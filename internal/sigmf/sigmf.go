@@ -39,6 +39,7 @@ type Global struct {
 	Hardware      Text        `json:"core:hw,omitempty"`
 	Recorder      string      `json:"core:recorder,omitempty"`
 	Dataset       string      `json:"core:dataset,omitempty"`
+	Offset        Number      `json:"core:offset,omitempty"`
 	TrailingBytes Number      `json:"core:trailing_bytes,omitempty"`
 	Extensions    []Extension `json:"core:extensions,omitempty"`
 
@@ -52,6 +53,20 @@ type Extension struct {
 	Name     string `json:"name"`
 	Version  string `json:"version"`
 	Optional bool   `json:"optional"`
+}
+
+// CheckVersion refuses a capture that a later rf-exp wrote in a format of its own.
+func (g Global) CheckVersion() error {
+	major := func(version string) (n int) {
+		_, _ = fmt.Sscan(strings.SplitN(strings.TrimPrefix(version, "v"), ".", 2)[0], &n) // What is no number counts as 0.
+		return n
+	}
+	for _, extension := range g.Extensions {
+		if extension.Name == own.Name && major(extension.Version) > major(own.Version) {
+			return fmt.Errorf("it has capture format %s, and this rf-exp reads up to %s; upgrade rf-exp", extension.Version, own.Version)
+		}
+	}
+	return nil
 }
 
 // Capture is a stretch received with one setting. It lasts until the next one starts.
@@ -69,6 +84,7 @@ type Capture struct {
 type Annotation struct {
 	Start   Number     `json:"core:sample_start"`
 	Samples Number     `json:"core:sample_count,omitempty"`
+	Label   Text       `json:"core:label,omitempty"`
 	Segment bool       `json:"rf_exp:segment,omitempty"`
 	Labels  sdk.Labels `json:"rf_exp:labels,omitempty"`
 }

@@ -2,6 +2,7 @@
 package textfile
 
 import (
+	"io"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -10,10 +11,15 @@ import (
 
 // Read returns a file's text as UTF-8. A byte-order mark picks the encoding, and is dropped.
 func Read(path string) ([]byte, error) {
-	saved, err := os.ReadFile(path)
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), saved)
-	return text, err
+	defer file.Close()
+	return Decode(file)
+}
+
+// Decode is Read for an open file, or a part of one.
+func Decode(saved io.Reader) ([]byte, error) {
+	return io.ReadAll(transform.NewReader(saved, unicode.BOMOverride(transform.Nop)))
 }

@@ -610,6 +610,8 @@ type Recording struct {
 	Checksums     []byte                 `protobuf:"bytes,13,opt,name=checksums,proto3" json:"checksums,omitempty"` // JSON, likewise
 	Captures      []byte                 `protobuf:"bytes,14,opt,name=captures,proto3" json:"captures,omitempty"`   // JSON
 	Faults        []string               `protobuf:"bytes,15,rep,name=faults,proto3" json:"faults,omitempty"`
+	Sidecars      []string               `protobuf:"bytes,16,rep,name=sidecars,proto3" json:"sidecars,omitempty"`
+	Continuous    bool                   `protobuf:"varint,17,opt,name=continuous,proto3" json:"continuous,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -747,6 +749,20 @@ func (x *Recording) GetFaults() []string {
 		return x.Faults
 	}
 	return nil
+}
+
+func (x *Recording) GetSidecars() []string {
+	if x != nil {
+		return x.Sidecars
+	}
+	return nil
+}
+
+func (x *Recording) GetContinuous() bool {
+	if x != nil {
+		return x.Continuous
+	}
+	return false
 }
 
 type Segment struct {
@@ -2131,7 +2147,7 @@ const file_plugin_proto_rawDesc = "" +
 	"\x04name\x18\x02 \x01(\tR\x04name\x12\x18\n" +
 	"\amissing\x18\x03 \x03(\tR\amissing\x12\x14\n" +
 	"\x05notes\x18\x04 \x03(\tR\x05notes\x12\x18\n" +
-	"\apending\x18\x05 \x01(\bR\apending\"\x93\x04\n" +
+	"\apending\x18\x05 \x01(\bR\apending\"\xcf\x04\n" +
 	"\tRecording\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x12\n" +
 	"\x04path\x18\x02 \x01(\tR\x04path\x12\x16\n" +
@@ -2148,7 +2164,11 @@ const file_plugin_proto_rawDesc = "" +
 	"\x06layout\x18\f \x01(\fR\x06layout\x12\x1c\n" +
 	"\tchecksums\x18\r \x01(\fR\tchecksums\x12\x1a\n" +
 	"\bcaptures\x18\x0e \x01(\fR\bcaptures\x12\x16\n" +
-	"\x06faults\x18\x0f \x03(\tR\x06faults\x1a9\n" +
+	"\x06faults\x18\x0f \x03(\tR\x06faults\x12\x1a\n" +
+	"\bsidecars\x18\x10 \x03(\tR\bsidecars\x12\x1e\n" +
+	"\n" +
+	"continuous\x18\x11 \x01(\bR\n" +
+	"continuous\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xb2\x01\n" +

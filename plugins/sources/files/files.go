@@ -20,7 +20,7 @@ import (
 var schema string
 
 // Plugin is the source `files`.
-var Plugin = sdk.Plugin{Name: "files", Summary: "Reads raw I/Q files and SigMF pairs, with labels from the spec", Schema: schema, Source: source{}}
+var Plugin = sdk.Plugin{Name: "files", Summary: "Reads SigMF, NumPy, MATLAB, WAV and raw I/Q files", Schema: schema, Source: source{}}
 
 type source struct{}
 
@@ -36,33 +36,27 @@ func (source) Open(_ context.Context, req sdk.OpenRequest) (sdk.Collection, erro
 	}
 	var found sdk.Collection
 	listed := map[string]bool{}
-	doubted := map[string][]string{} // file names by doubt
+	remarked := map[string][]string{} // file names by remark
 	for i, group := range config.Recordings {
 		field := fmt.Sprintf("recordings[%d].path", i)
-		paths, passedOver, err := recfile.Find(group.Path)
+		list, err := recfile.List(group.Path, group.Stated)
 		if err != nil {
 			return found, sdk.ConfigErrorf(field, "%v", err)
 		}
-		if len(passedOver) > 0 {
-			found.Notes = append(found.Notes, "Passed over, as not known to hold samples that can be read: "+words.Few(passedOver)+".")
-		}
-		for _, path := range paths {
-			if listed[path] {
-				return found, sdk.ConfigErrorf(field, "%s is named twice; name each recording once", path)
+		found.Notes = append(found.Notes, list.Notes...)
+		for _, f := range list.Found {
+			if listed[f.Where()] {
+				return found, sdk.ConfigErrorf(field, "%s is named twice; name each recording once", f.Where())
 			}
-			listed[path] = true
-			recording, doubts, err := recfile.Open(path, group.Stated)
-			if err != nil {
-				return found, sdk.ConfigErrorf(field, "%v", err)
+			listed[f.Where()] = true
+			for _, remark := range f.Remarks {
+				remarked[remark] = append(remarked[remark], filepath.Base(f.Where()))
 			}
-			for _, doubt := range doubts {
-				doubted[doubt] = append(doubted[doubt], filepath.Base(path))
-			}
-			found.Recordings = append(found.Recordings, recording)
+			found.Recordings = append(found.Recordings, f.Recording)
 		}
 	}
-	for _, doubt := range slices.Sorted(maps.Keys(doubted)) {
-		found.Notes = append(found.Notes, fmt.Sprintf("%s: it %s.", words.Few(doubted[doubt]), doubt))
+	for _, remark := range slices.Sorted(maps.Keys(remarked)) {
+		found.Notes = append(found.Notes, fmt.Sprintf("%s: it %s.", words.Few(remarked[remark]), remark))
 	}
 	name(found.Recordings)
 	return found, nil
@@ -75,7 +69,7 @@ func name(recordings []sdk.Recording) {
 		ends := make([]string, len(recordings))
 		uses := map[string]int{}
 		for i, recording := range recordings {
-			parts := strings.Split(filepath.ToSlash(recording.Path), "/")
+			parts := strings.Split(filepath.ToSlash(recording.Where()), "/")
 			if depth <= len(parts) { // Past that, only the ending tells two files apart.
 				parts[len(parts)-1] = strings.TrimSuffix(parts[len(parts)-1], sigmf.DataSuffix)
 			}

@@ -87,6 +87,9 @@ func openPair(folder, name string) (recording sdk.Recording, whole bool, err err
 		return recording, false, err
 	}
 	recording = sidecar
+	if info.Size() == 2*sidecar.Samples*int64(format.Size()) && sidecar.Samples > 0 {
+		recording.Faults = []string{recfile.SizeFault(info.Size(), sidecar.Samples, format)}
+	}
 	recording.Name, recording.Path, recording.Format = name, path, format.String()
 	recording.Samples = info.Size() / int64(format.Size())
 	return recording, info.Size() == sidecar.Samples*int64(format.Size()), nil

@@ -51,6 +51,9 @@ func (s *source) Open(_ context.Context, req sdk.OpenRequest) (sdk.Collection, e
 	defer s.mutex.Unlock()
 	if !reflect.DeepEqual(key, s.key) {
 		s.key, s.scene = key, plan(key.config, key.seed)
+		for i := range s.scene.recordings {
+			s.scene.recordings[i].Continuous = c.WiFi.GapUs == 0
+		}
 	}
 	return sdk.Collection{Recordings: s.scene.recordings, Reader: reader{s.scene, c.SNRDB.Min}}, nil
 }

@@ -130,7 +130,7 @@ func (t *take) look() error {
 	} else if err != nil {
 		return err
 	}
-	if t.meta, err = recfile.ReadSigMF(t.metaPath(), info.Size()); err != nil {
+	if t.meta, err = recfile.ReadSigMF(t.metaPath()); err != nil {
 		return fmt.Errorf("%s: %w", t.Path, err)
 	}
 	if radio := t.meta.Global.Radio; radio == nil || !sameJSON(radio.Settings, t.settings) || int(t.meta.Global.Channels) != t.Streams {
@@ -146,10 +146,14 @@ func (t *take) look() error {
 	case t.stored < t.Samples:
 		return nil
 	}
-	found, _, err := recfile.Open(t.Path, recfile.Stated{})
+	opened, err := recfile.Open(t.Path, recfile.Stated{})
+	if err != nil {
+		return err
+	}
+	found := opened[0].Recording
 	found.Name, found.Simulated = t.Name, cmp.Or(found.Simulated, t.Simulated)
 	t.Recording, t.complete = found, true
-	return err
+	return nil
 }
 
 func sameJSON(a, b json.RawMessage) bool {

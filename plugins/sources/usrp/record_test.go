@@ -22,9 +22,10 @@ import (
 // load reads a recording as the `files` source and the runner would.
 func (r rig) load(path string) (sdk.Recording, sigmf.Meta, []float32) {
 	r.Helper()
-	recording, _, err := recfile.Open(path, recfile.Stated{})
+	found, err := recfile.Open(path, recfile.Stated{})
 	must(r, err)
-	meta, err := recfile.ReadSigMF(strings.TrimSuffix(path, sigmf.DataSuffix)+sigmf.MetaSuffix, 0)
+	recording := found[0].Recording
+	meta, err := recfile.ReadSigMF(strings.TrimSuffix(path, sigmf.DataSuffix) + sigmf.MetaSuffix)
 	must(r, err)
 	format, err := sampleformat.Parse(recording.Format)
 	must(r, err)

@@ -16,14 +16,13 @@ var sampleEndings = []string{sigmf.DataSuffix, powderData, ".dat", ".raw", ".iq"
 
 // These mark files that are never raw samples, whatever format the user states.
 var (
-	containerEndings = []string{".npy", ".npz", ".mat", ".wav", ".sigmf", ".sigmf-collection", ".h5", ".hdf5", ".zip", ".gz"}
-	textEndings      = []string{".json", ".csv", ".tsv", ".txt", ".md", ".cue", ".yaml"}
+	foreignEndings = []string{".h5", ".hdf5", ".pkl", ".zip", ".gz", ".xz", ".tar"}
+	textEndings    = []string{".json", ".csv", ".tsv", ".txt", ".md", ".cue", ".yaml"}
 )
 
-// Find lists, sorted, the data files that an absolute path names: a file, a folder with all below it,
-// or a glob. A sidecar stands for its data file. Folders and globs leave hidden files out.
-// passedOver lists what else was there that might hold samples.
-func Find(path string) (files, passedOver []string, err error) {
+// find lists, sorted, the files to open for an absolute path: a file, a folder with all below it, or a
+// glob. Folders and globs leave hidden files out. passedOver lists what else might hold samples.
+func find(path string) (files, passedOver []string, err error) {
 	matches, err := match(path)
 	if err != nil {
 		return nil, nil, err
@@ -35,23 +34,21 @@ func Find(path string) (files, passedOver []string, err error) {
 				return nil, nil, err
 			}
 			files, passedOver = append(files, below...), append(passedOver, others...)
-		} else if file := dataFile(match); !hasEnding(file, containerEndings) && !hasEnding(file, textEndings) {
-			files = append(files, file)
-		} else if hasEnding(file, containerEndings) {
+		} else if file := dataFile(match); hasEnding(file, foreignEndings) {
 			passedOver = append(passedOver, file)
+		} else if !hasEnding(file, textEndings) {
+			files = append(files, file)
 		}
 	}
 	if len(files) == 0 {
-		return nil, nil, fmt.Errorf("%s holds no recording that can be read; use SigMF pairs, POWDER pairs, or raw samples (in a folder, ending %s)",
+		return nil, nil, fmt.Errorf("%s holds no recording that can be read; unpack any archive, and use SigMF, POWDER pairs, .npy, .npz, .mat, .wav or raw samples (in a folder, ending %s); HDF5 needs the hdf5 source",
 			path, strings.Join(sampleEndings[1:], " "))
 	}
 	slices.Sort(files)
 	return slices.Compact(files), passedOver, nil
 }
 
-func hasEnding(path string, endings []string) bool {
-	return slices.Contains(endings, strings.ToLower(filepath.Ext(path)))
-}
+func hasEnding(path string, endings []string) bool { return slices.Contains(endings, ending(path)) }
 
 // match expands the part of path that does not exist as written, so a folder may have "[" in its name.
 func match(path string) ([]string, error) {
@@ -87,9 +84,9 @@ func walk(folder string) (files, passedOver []string, err error) {
 		case name != "." && hidden(name) && entry.IsDir():
 			return fs.SkipDir
 		case entry.IsDir() || hidden(name) || hasEnding(name, textEndings):
-		case hasEnding(name, sampleEndings) || formatInName(name) != "":
-			files = append(files, path)
-		case dataFile(path) == path || !exists(dataFile(path)):
+		case hasEnding(name, sampleEndings) || formatInName(name) != "" || openers[ending(name)] != nil:
+			files = append(files, dataFile(path))
+		default:
 			passedOver = append(passedOver, path)
 		}
 		return nil
@@ -100,10 +97,18 @@ func walk(folder string) (files, passedOver []string, err error) {
 // dataFile returns the data file of a sidecar, and any other path as it is.
 func dataFile(path string) string {
 	switch {
-	case strings.HasSuffix(path, sigmf.MetaSuffix):
+	case strings.HasSuffix(path, sigmf.MetaSuffix) && exists(stem(path)+sigmf.DataSuffix):
 		return stem(path) + sigmf.DataSuffix
 	case filepath.Ext(path) == powderMeta && exists(stem(path)+powderData):
 		return stem(path) + powderData
+	}
+	return path
+}
+
+// entryOf gives the file that describes a recording: for SigMF, its metadata.
+func entryOf(path string) string {
+	if strings.HasSuffix(path, sigmf.DataSuffix) {
+		return stem(path) + sigmf.MetaSuffix
 	}
 	return path
 }

@@ -25,7 +25,11 @@ var errNotPowder = errors.New("is not a POWDER sidecar; copy it again from the d
 // objects, and most numbers are strings. Samples is the count that it states.
 func ReadPowder(path string) (sdk.Recording, error) {
 	var text json.RawMessage
-	if err := readJSON(path, &text); err != nil {
+	sidecar, err := onDisk(path)
+	if err == nil {
+		err = sidecar.decode(&text)
+	}
+	if err != nil {
 		return sdk.Recording{}, err
 	}
 	var file struct {
@@ -43,7 +47,7 @@ func ReadPowder(path string) (sdk.Recording, error) {
 			}
 		}
 	}
-	err := json.Unmarshal(text, &file)
+	err = json.Unmarshal(text, &file)
 	if file.Global.Datatype == "" {
 		return sdk.Recording{}, fmt.Errorf("%s %w", filepath.Base(path), errNotPowder)
 	} else if err != nil {
@@ -58,6 +62,6 @@ func ReadPowder(path string) (sdk.Recording, error) {
 	maps.DeleteFunc(labels, func(_, value string) bool { return value == "" || value == "0" })
 	return sdk.Recording{
 		Format: file.Global.Datatype, Samples: int64(file.Annotations.Samples), Streams: 1, Labels: labels, Simulated: file.Global.Simulated,
-		SampleRateHz: float64(file.Global.SampleRateHz), CenterHz: float64(file.Captures.CenterHz),
+		SampleRateHz: float64(file.Global.SampleRateHz), CenterHz: float64(file.Captures.CenterHz), Sidecars: []string{path},
 	}, nil
 }

@@ -1,4 +1,4 @@
-// Package recfile finds recordings on disk, and reads what their sidecars say.
+// Package recfile finds recordings on disk, and reads how they are laid out and labelled. Start at [List].
 package recfile
 
 import (
@@ -7,134 +7,157 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"rf-exp.example/rf-exp.git/internal/sampleformat"
 	"rf-exp.example/rf-exp.git/internal/sigmf"
-	"rf-exp.example/rf-exp.git/internal/textfile"
 	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// Stated is what the user says of a file. Zero values say nothing.
+// mostChannels is far above any receiver array, and keeps sizes from overflowing.
+const mostChannels = 1 << 16
+
+// Stated is what the user says of some files: a group of the `files` source, whose schema documents
+// the fields. Zero values say nothing.
 type Stated struct {
 	Format       string
 	SampleRateHz float64
 	Streams      int
 	Labels       sdk.Labels
+	Pattern      string
+	Table        string
+	Annotations  LabelName
+	IgnoreHash   []string
+	Array        string
+	Axes         []Axis
+	LabelArrays  map[string]string
 }
 
-// Open describes the recording in a data file, all but its Name. A stated rate or label wins over
-// the sidecar's; a stated format or stream count must agree with it. The doubts are phrases on
-// where the sidecar was not followed.
-func Open(path string, stated Stated) (recording sdk.Recording, doubts []string, err error) {
-	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return recording, nil, fmt.Errorf("%s does not exist; put the samples beside their metadata", path)
-	} else if err != nil {
-		return recording, nil, err
+// LabelName is a name, or empty where the spec has `false`.
+type LabelName string
+
+// UnmarshalJSON reads either form.
+func (n *LabelName) UnmarshalJSON(data []byte) error {
+	if string(data) == "false" {
+		return nil
 	}
-	sidecar, size, err := describe(path, info.Size())
-	recording = sidecar
-	if err == nil {
-		err = overlay(&recording, path, stated)
+	return json.Unmarshal(data, (*string)(n))
+}
+
+// Found is a recording, all but its Name.
+type Found struct {
+	sdk.Recording
+	// Remarks are phrases that follow "it", on how the file was read.
+	Remarks []string
+}
+
+func (f *Found) remark(format string, args ...any) {
+	f.Remarks = append(f.Remarks, fmt.Sprintf(format, args...))
+}
+func (f *Found) fault(format string, args ...any) {
+	f.Faults = append(f.Faults, fmt.Sprintf(format, args...))
+}
+
+// openers read the files that describe themselves, by their endings.
+var openers = map[string]func(part, Stated) ([]Found, error){
+	sigmf.MetaSuffix: func(p part, s Stated) ([]Found, error) { return one(openPair(onDisk, p, s)) },
+	collectionSuffix: func(p part, s Stated) ([]Found, error) { return one(openCollection(onDisk, p, s)) },
+	".sigmf":         openArchive,
+	".npy":           arraysOpener(npyArrays),
+	".npz":           arraysOpener(npzArrays),
+	".mat":           arraysOpener(matArrays),
+	".wav":           func(p part, _ Stated) ([]Found, error) { return one(openWAV(p)) },
+}
+
+func one(found Found, err error) ([]Found, error) { return []Found{found}, err }
+
+// Open describes the recordings in a file. A stated rate wins over the file's; a stated format or
+// stream count must agree with it. Only [List] adds the stated labels.
+func Open(path string, stated Stated) (found []Found, err error) {
+	entry, err := onDisk(entryOf(path))
+	switch open := openers[ending(entry.path)]; {
+	case errors.Is(err, fs.ErrNotExist) && strings.HasSuffix(path, sigmf.DataSuffix):
+		err = fmt.Errorf("its metadata, %s, is missing; put it beside the samples", filepath.Base(entryOf(path)))
+	case err != nil:
+	case entry.size == 0:
+		err = errors.New("the file is empty; remove it or copy it again")
+	case open != nil:
+		found, err = open(entry, stated)
+	default:
+		found, err = one(openRaw(entry, stated))
 	}
-	if err == nil {
-		err = measure(&recording, size)
+	for i := 0; err == nil && i < len(found); i++ {
+		err = found[i].overlay(stated)
 	}
 	if err != nil {
-		return recording, nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if sidecar.SampleRateHz != 0 && sidecar.SampleRateHz != recording.SampleRateHz {
-		doubts = append(doubts, fmt.Sprintf("is taken as %s, though its metadata says %s", words.Rate(recording.SampleRateHz), words.Rate(sidecar.SampleRateHz)))
-	}
-	if sidecar.Samples != 0 && sidecar.Samples != recording.Samples {
-		doubts = append(doubts, fmt.Sprintf("has %s, though its metadata says %d", words.Count(recording.Samples, "sample"), sidecar.Samples))
-	}
-	recording.Path = path
-	return recording, doubts, nil
+	return found, nil
 }
 
-// describe returns what a data file's sidecar says, if it has one, and how many of the file's bytes count.
-func describe(path string, size int64) (sdk.Recording, int64, error) {
-	if strings.HasSuffix(path, sigmf.DataSuffix) {
-		return describeSigMF(stem(path)+sigmf.MetaSuffix, size)
+func (f *Found) overlay(stated Stated) error {
+	if other, _ := sampleformat.Parse(stated.Format); stated.Format != "" && other.String() != f.Format {
+		return fmt.Errorf("its metadata gives the format %s, not %s; leave the format out, or mend the metadata", f.Format, stated.Format)
 	}
-	if filepath.Ext(path) != powderData {
-		return sdk.Recording{}, size, nil
+	if stated.Streams != 0 && f.Streams != stated.Streams {
+		return fmt.Errorf("its metadata gives %s, not %d; leave the count out, or mend the metadata", words.Count(f.Streams, "stream"), stated.Streams)
 	}
-	sidecar, err := ReadPowder(stem(path) + powderMeta)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, errNotPowder) {
-		return sdk.Recording{}, size, nil
+	if f.SampleRateHz != 0 && stated.SampleRateHz != 0 && f.SampleRateHz != stated.SampleRateHz {
+		f.remark("is taken as %s, though its metadata says %s", words.Rate(stated.SampleRateHz), words.Rate(f.SampleRateHz))
 	}
-	return sidecar, size, err
+	f.SampleRateHz = cmp.Or(stated.SampleRateHz, f.SampleRateHz)
+	return nil
 }
 
-func overlay(r *sdk.Recording, path string, stated Stated) error {
-	name := cmp.Or(r.Format, stated.Format, formatInName(path))
+// openRaw describes a file of bare samples, with its POWDER sidecar if it has one.
+func openRaw(data part, stated Stated) (f Found, err error) {
+	if filepath.Ext(data.path) == powderData {
+		f.Recording, err = ReadPowder(stem(data.path) + powderMeta)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errNotPowder) {
+			return f, err
+		}
+	}
+	name := cmp.Or(f.Format, stated.Format, formatInName(data.path))
 	if name == "" {
-		return errors.New("nothing says what its samples are; give `format` in the spec or --format on the command line (cf32, cf64, ci16, ci8 for HackRF, cu8 for RTL-SDR)")
+		return f, errors.New("nothing says what its samples are; give `format` in the spec or --format on the command line (cf32, cf64, ci16, ci8 for HackRF, cu8 for RTL-SDR)")
 	}
 	format, err := sampleformat.Parse(name)
 	if err != nil {
-		return err
+		return f, err
 	}
-	if other, _ := sampleformat.Parse(stated.Format); stated.Format != "" && other != format {
-		return fmt.Errorf("its metadata gives the format %s, not %s; leave the format out, or mend the metadata", format, stated.Format)
+	f.Path, f.Format, f.Streams = data.path, format.String(), cmp.Or(f.Streams, stated.Streams, 1)
+	frame, said := int64(format.Size()*f.Streams), f.Samples
+	if f.Samples = data.size / frame; said != 0 && said*frame != data.size {
+		f.fault("%s", SizeFault(data.size, said, format))
+	} else if data.size%frame != 0 {
+		return f, errors.New(partSample(data.size, frame, f.Format))
 	}
-	if r.Streams != 0 && stated.Streams != 0 && r.Streams != stated.Streams {
-		return fmt.Errorf("its metadata gives %d streams, not %d; leave the count out, or mend the metadata", r.Streams, stated.Streams)
-	}
-	r.Format = format.String()
-	r.Streams = cmp.Or(r.Streams, stated.Streams, 1)
-	r.SampleRateHz = cmp.Or(stated.SampleRateHz, r.SampleRateHz)
-	r.Labels = r.Labels.With(stated.Labels)
-	return nil
+	return f, nil
 }
 
-// measure counts the samples in a file of size bytes, and cuts the segments to them.
-func measure(r *sdk.Recording, size int64) error {
-	format, _ := sampleformat.Parse(r.Format) // overlay wrote it.
-	frame := int64(format.Size() * r.Streams)
-	if size == 0 {
-		return errors.New("the file is empty; remove it or copy it again")
+// SizeFault is the phrase for a file that has not the size of its stated samples.
+func SizeFault(size, samples int64, format sampleformat.Format) string {
+	text := fmt.Sprintf("it has %d bytes, but its metadata gives %d samples of %s, which are %d bytes; ", size, samples, format, samples*int64(format.Size()))
+	if size == 16*samples && format.Size() == 8 {
+		return text + "if they are complex128, set core:datatype to cf64_le"
 	}
-	if size%frame != 0 {
-		return fmt.Errorf("its %d bytes are not a whole number of %d-byte samples (%s); check the format, and that the file was copied whole", size, frame, r.Format)
-	}
-	r.Samples = size / frame
-	end := int64(0)
-	for i := range r.Segments {
-		segment := &r.Segments[i]
-		if segment.Start < end || segment.Start >= r.Samples {
-			return fmt.Errorf("its metadata starts a stretch at sample %d, outside %d to %d; check that the file was copied whole", segment.Start, end, r.Samples-1)
-		}
-		segment.Samples = min(segment.Samples, r.Samples-segment.Start)
-		end = segment.Start + segment.Samples
-	}
-	return nil
+	return text + "copy it again, or mend core:sample_count"
+}
+
+func partSample(size, frame int64, format string) string {
+	return fmt.Sprintf("its %d bytes are not a whole number of %d-byte samples (%s); check the format, and that the file was copied whole", size, frame, format)
 }
 
 // formatInName returns the complex SigMF type that a file's ending spells out, as in "a.cf32".
 func formatInName(path string) string {
-	ending := strings.TrimPrefix(filepath.Ext(path), ".")
-	if _, err := sampleformat.Parse(ending); err != nil || ending[0] != 'c' {
+	name := strings.TrimPrefix(filepath.Ext(path), ".")
+	if _, err := sampleformat.Parse(name); err != nil || name[0] != 'c' {
 		return ""
 	}
-	return ending
+	return name
 }
 
-func stem(path string) string { return strings.TrimSuffix(path, filepath.Ext(path)) }
-
-func readJSON(path string, into any) error {
-	text, err := textfile.Read(path)
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("its metadata, %s, cannot be read (%w); mend it or copy it again", filepath.Base(path), err)
-	}
-	return nil
-}
+func stem(path string) string   { return strings.TrimSuffix(path, filepath.Ext(path)) }
+func ending(path string) string { return strings.ToLower(filepath.Ext(path)) }

@@ -1,4 +1,4 @@
-package monitor
+package activity
 
 import (
 	"math"
@@ -16,8 +16,8 @@ const (
 	tileBlocks = 16
 	// enoughTiles hold a signature at an SNR of 3 dB so clearly that its absence means noise.
 	enoughTiles = 48
-	// coveredSeconds is how long a level with no signature counts as a transmission before it counts as the floor.
-	coveredSeconds = 10
+	// CoveredSeconds is how long a level with no signature counts as a transmission before it counts as the floor.
+	CoveredSeconds = 10
 )
 
 // floor is the power of the receiver's noise. It follows idle air alone, so a long carrier never becomes
@@ -40,8 +40,7 @@ type floor struct {
 	// carrier says that the last test found one.
 	carrier bool
 
-	signature *signature
-	quiet     []complex128
+	quiet []complex128
 }
 
 // follow takes in the power of a block of idle air.
@@ -67,7 +66,7 @@ func (f *floor) survey(samples []float32, powers []float64, streams int) {
 	}
 	f.cover = max(f.cover, quietest)
 	fell := margin*quietest < f.cover
-	if f.wait--; f.wait > 0 && !fell || covered && !fell && f.covered < coveredSeconds*f.framesPerSecond {
+	if f.wait--; f.wait > 0 && !fell || covered && !fell && f.covered < CoveredSeconds*f.framesPerSecond {
 		return
 	}
 
@@ -85,7 +84,7 @@ func (f *floor) survey(samples []float32, powers []float64, streams int) {
 	if f.carrier || covered {
 		threshold = likelyEcho
 	}
-	found := f.signature.found(f.gather(samples, quiet, streams), threshold)
+	found := hasSignature(f.gather(samples, quiet, streams), threshold)
 	switch {
 	case found && !covered:
 		f.power = 0
@@ -93,7 +92,7 @@ func (f *floor) survey(samples []float32, powers []float64, streams int) {
 	case !enough && (silent || f.carrier && !fell):
 		return
 	case covered || f.power == 0:
-		if covered && !fell {
+		if covered && !fell && f.rose != nil {
 			f.rose(levels[quiet[0]] / f.power)
 		}
 		f.power = levels[quiet[0]]

@@ -1,8 +1,9 @@
-package monitor
+package activity
 
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/dsp/window"
@@ -31,15 +32,17 @@ type signature struct {
 	spectrum []float64
 }
 
-func newSignature() *signature {
+var signatures = sync.Pool{New: func() any {
 	return &signature{
 		fft: fourier.NewCmplxFFT(spectrumBins), taper: window.NewValues(window.Tukey{Alpha: 0.25}.Transform, spectrumBins),
 		segment: make([]complex128, spectrumBins), spectrum: make([]float64, spectrumBins),
 	}
-}
+}}
 
-// found reports whether samples hold a narrow carrier, or OFDM whose echo stands out by threshold.
-func (s *signature) found(samples []complex128, threshold float64) bool {
+// hasSignature reports whether samples hold a narrow carrier, or OFDM whose echo stands out by threshold.
+func hasSignature(samples []complex128, threshold float64) bool {
+	s := signatures.Get().(*signature)
+	defer signatures.Put(s)
 	clear(s.spectrum)
 	for part := range slices.Chunk(samples, spectrumBins) {
 		s.addSpectrum(part)

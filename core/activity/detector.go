@@ -1,9 +1,10 @@
-package monitor
+// Package activity tells transmissions from idle air. It follows the noise floor, and passes on what stands above it.
+package activity
 
 import (
+	"cmp"
 	"math"
 	"slices"
-	"time"
 
 	"rf-exp.example/rf-exp.git/internal/dsp"
 )
@@ -17,33 +18,40 @@ const (
 	riseBlocks = 2
 )
 
-// Detection holds the detector's settings.
-type Detection struct {
-	// Gap is the shortest silence that ends a transmission.
-	Gap time.Duration
+// Lookahead is the most samples that a detector takes in before it emits them.
+const Lookahead = 3 * frameBlocks * blockSamples
+
+// Settings describe an input, and how to judge it.
+type Settings struct {
+	// SampleRateHz may be 0, for an unknown rate.
+	SampleRateHz float64
+	Streams      int
+	// Step is the distance between the values that the samples can have, or 0.
+	Step float64
+	// GapSamples is the shortest silence that ends a transmission.
+	GapSamples float64
 	// FloorDB, unless it is nil, fixes the noise floor, in dB of full scale.
 	FloorDB *float64
+	// Rose, unless it is nil, is told when a level that counted as a transmission becomes the floor.
+	Rose func(ratio float64)
 }
 
-// DefaultGap bridges the three empty symbols of an idle LTE cell, and Wi-Fi's spaces between frames.
-const DefaultGap = 250 * time.Microsecond
-
-// piece is a part of a transmission. Each starts where the one before ended, unless that was the last.
-type piece struct {
-	// start counts from the first sample of the unbroken run.
-	start   int64
-	samples []float32
-	last    bool
+// Piece is a part of a transmission. Each starts where the one before ended, unless that was the last.
+type Piece struct {
+	// Start counts from the first sample of the unbroken run.
+	Start   int64
+	Samples []float32
+	Last    bool
 }
 
-// detector finds the edges of transmissions by Page's CUSUM test on the power of blocks.
-type detector struct {
+// Detector finds the edges of transmissions by Page's CUSUM test on the power of blocks.
+type Detector struct {
 	floor   floor
 	streams int
 	// leastPower is the noise of rounding to the input's integers. No floor lies below it.
 	leastPower float64
 	gapBlocks  float64
-	emit       func(piece)
+	emit       func(Piece)
 
 	// samples starts at the block with index first. powers holds that of each of its whole blocks.
 	samples []float32
@@ -57,12 +65,13 @@ type detector struct {
 	sent int
 }
 
-func newDetector(settings Detection, format Format, emit func(piece), rose func(ratio float64)) *detector {
-	blocksPerSecond := format.SampleRateHz / blockSamples
-	d := &detector{
-		floor:   floor{signature: newSignature(), framesPerSecond: int(blocksPerSecond/frameBlocks) + 1, rose: rose},
-		streams: format.Streams, leastPower: max(format.step*format.step/6, math.SmallestNonzeroFloat64),
-		gapBlocks: max(2, math.Floor(settings.Gap.Seconds()*blocksPerSecond)), emit: emit,
+// NewDetector returns a detector that gives each piece of a transmission to emit.
+func NewDetector(settings Settings, emit func(Piece)) *Detector {
+	const usualRateHz = 10e6
+	d := &Detector{
+		floor:   floor{framesPerSecond: int(cmp.Or(settings.SampleRateHz, usualRateHz)/blockSamples/frameBlocks) + 1, rose: settings.Rose},
+		streams: settings.Streams, leastPower: max(settings.Step*settings.Step/6, math.SmallestNonzeroFloat64),
+		gapBlocks: max(2, math.Floor(settings.GapSamples/blockSamples)), emit: emit,
 	}
 	if settings.FloorDB != nil {
 		d.floor.fixed, d.floor.power = true, math.Pow(10, *settings.FloorDB/10)
@@ -70,10 +79,10 @@ func newDetector(settings Detection, format Format, emit func(piece), rose func(
 	return d
 }
 
-func (d *detector) blockValues() int { return blockSamples * 2 * d.streams }
+func (d *Detector) blockValues() int { return blockSamples * 2 * d.streams }
 
-// feed takes the next samples of an unbroken run. What it emits does not depend on how they are cut.
-func (d *detector) feed(samples []float32) {
+// Feed takes the next samples of an unbroken run. What it emits does not depend on how they are cut.
+func (d *Detector) Feed(samples []float32) {
 	d.samples = append(d.samples, samples...)
 	for size := d.blockValues(); (len(d.powers)+1)*size <= len(d.samples); {
 		d.powers = append(d.powers, dsp.Power(d.samples[len(d.powers)*size:][:size], d.streams))
@@ -83,8 +92,8 @@ func (d *detector) feed(samples []float32) {
 	}
 }
 
-// finish ends the run, and any transmission with it. The next run keeps the floor, and counts from 0.
-func (d *detector) finish() {
+// Finish ends the run, and any transmission with it. The next run keeps the floor, and counts from 0.
+func (d *Detector) Finish() {
 	if left := d.first + len(d.powers) - d.next; left > 0 {
 		d.judge(left, left)
 	}
@@ -93,14 +102,14 @@ func (d *detector) finish() {
 		if d.edge < d.next {
 			end = (d.edge - d.first) * d.blockValues()
 		}
-		d.emit(piece{int64(d.sent) * blockSamples, d.samples[(d.sent-d.first)*d.blockValues() : end], true})
+		d.emit(Piece{int64(d.sent) * blockSamples, d.samples[(d.sent-d.first)*d.blockValues() : end], true})
 	}
 	d.samples, d.powers = d.samples[:0], d.powers[:0]
 	d.first, d.next, d.edge, d.evidence, d.busy = 0, 0, 0, 0, false
 }
 
 // judge settles the floor from the blocks in view, judges the first of them, and drops what is done with.
-func (d *detector) judge(blocks, inView int) {
+func (d *Detector) judge(blocks, inView int) {
 	at := d.next - d.first
 	d.floor.survey(d.samples[at*d.blockValues():][:inView*d.blockValues()], d.powers[at:][:inView], d.streams)
 	for _, power := range d.powers[at:][:blocks] {
@@ -113,7 +122,7 @@ func (d *detector) judge(blocks, inView int) {
 	d.samples, d.powers, d.first = slices.Delete(d.samples, 0, done*d.blockValues()), slices.Delete(d.powers, 0, done), d.edge
 }
 
-func (d *detector) step(power float64) {
+func (d *Detector) step(power float64) {
 	excess := power/max(d.floor.power, d.leastPower) - margin
 	switch {
 	case !d.busy:
@@ -140,8 +149,8 @@ func (d *detector) step(power float64) {
 }
 
 // send emits the transmission as far as it is sure.
-func (d *detector) send(last bool) {
+func (d *Detector) send(last bool) {
 	size := d.blockValues()
-	d.emit(piece{int64(d.sent) * blockSamples, d.samples[(d.sent-d.first)*size : (d.edge-d.first)*size], last})
+	d.emit(Piece{int64(d.sent) * blockSamples, d.samples[(d.sent-d.first)*size : (d.edge-d.first)*size], last})
 	d.sent = d.edge
 }
