@@ -30,6 +30,8 @@
 		// Recordings with all these labels are the test set; `by` then divides the rest.
 		holdOut?: [string]: string | int
 
+		// Recordings with all these labels stay out of training and validation, and are tested as "unknown".
+		unknown?: [string]: string | int
 		// The validation set's share of the windows or, with holdOut, of those that are not tested.
 		validation: *0.2 | number & >=0 & <1
 
@@ -37,8 +39,9 @@
 		test: *0.2 | number & >0 & <1
 	}
 
-	// Steps that each batch of windows goes through, in order.
-	features: [...#Plugin]
+	// Steps that each batch of windows goes through, in order. `{join: [[...], [...]]}` runs several chains of
+	// steps on one batch. It stacks their channels if their first axes are equally long, and else flattens them.
+	features: [...#Step]
 
 	// What the classes are.
 	task!: #Plugin
@@ -63,6 +66,11 @@
 
 		// Names the draws of training and of a search, in place of `seed`, which then names only the data's.
 		seed?: #Seed
+	}
+
+	calibration: {
+		// The share of validation windows that would be answered "unknown". 0 turns that answer off.
+		unknownShare: *0.01 | number & >=0 & <1
 	}
 
 	// Runs the experiment once for each combination of values.
@@ -104,6 +112,14 @@
 #Plugin: {
 	// The plugin's name, as `rf-exp plugin list` gives it, or the path of its program, with a slash.
 	use!: string
+	...
+}
+
+#Step: {
+	// The plugin's name, or the path of its program.
+	use?: string
+	// In place of `use`: chains of steps. An empty chain gives the batch as it is.
+	join?: [[...#Step], ...[...#Step]]
 	...
 }
 

@@ -4,6 +4,10 @@
 	// Slots need it.
 	timeZone?: string & !=""
 
+	// What an event of the class "unknown" does: it raises an alert, or the rules judge it as sent by the
+	// transmitter "unknown" with the protocol "unknown".
+	unknown: *"alert" | "judge"
+
 	// What is allowed. With no rule, every transmission raises an alert.
 	rules!: [...#Rule]
 }

@@ -17,6 +17,8 @@ type ModelRequest struct {
 	Config Config
 	Input  Shape
 	Head   Head
+	// Views are the task's groupings of the classes, for a network with a head for each.
+	Views []View
 	// Batch is the most windows that one call will bring.
 	Batch int
 	// Epochs is the most that training will last.

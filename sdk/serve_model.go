@@ -10,11 +10,16 @@ import (
 )
 
 func (s *server) BuildNetwork(ctx context.Context, req *pb.BuildNetworkRequest) (*pb.Description, error) {
+	var views []View
+	for _, v := range req.Views {
+		views = append(views, View{Head: Head{Name: v.Head.Name, Classes: v.Head.Classes}, Groups: v.Groups})
+	}
 	var err error
 	s.network, err = s.plugin.Model.Build(ctx, ModelRequest{
 		Config: req.Config,
 		Input:  req.Input.Ints(),
 		Head:   Head{Name: req.Head.Name, Classes: req.Head.Classes},
+		Views:  views,
 		Batch:  int(req.Batch),
 		Epochs: int(req.Epochs),
 		Seed:   req.Seed,

@@ -37,13 +37,13 @@ const Unknown = "unknown"
 
 // Head is one set of classes that a model chooses among.
 type Head struct {
-	Name    string
-	Classes []string
+	Name    string   `json:"name"`
+	Classes []string `json:"classes"`
 }
 
 // View groups a head's classes, as "protocol" groups the joint ones.
 type View struct {
 	Head
 	// Groups holds an index into the view's Classes for each class of the head.
-	Groups []int32
+	Groups []int32 `json:"groups"`
 }

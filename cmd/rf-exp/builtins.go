@@ -3,12 +3,17 @@ package main
 import (
 	"context"
 	"os"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/core/host"
+	"rf-exp.example/rf-exp.git/plugins/features/augment"
+	"rf-exp.example/rf-exp.git/plugins/features/autocorrelation"
 	"rf-exp.example/rf-exp.git/plugins/features/iqmagphase"
 	"rf-exp.example/rf-exp.git/plugins/features/multistream"
 	"rf-exp.example/rf-exp.git/plugins/features/normalize"
+	"rf-exp.example/rf-exp.git/plugins/features/spectrum"
 	"rf-exp.example/rf-exp.git/plugins/models/baselinecnn"
+	"rf-exp.example/rf-exp.git/plugins/models/cnn"
 	"rf-exp.example/rf-exp.git/plugins/models/hypercnn"
 	"rf-exp.example/rf-exp.git/plugins/models/papercnn"
 	"rf-exp.example/rf-exp.git/plugins/sources/files"
@@ -19,12 +24,13 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-var builtins = []sdk.Plugin{
+var builtins = slices.Concat([]sdk.Plugin{
 	files.Plugin, powder.Plugin, simulation.Plugin, usrp.Plugin,
-	iqmagphase.Plugin, multistream.Plugin, normalize.Plugin,
-	baselinecnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
+	autocorrelation.Plugin, iqmagphase.Plugin, multistream.Plugin, normalize.Plugin, spectrum.Spectrogram, spectrum.Spectrum,
+}, augment.Plugins, []sdk.Plugin{
+	baselinecnn.Plugin, cnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
 	tasks.Joint, tasks.Label, tasks.Protocol, tasks.Transmitter,
-}
+})
 
 // serveArgument starts this program as a plugin. The kind and name after it are only for `ps` to show.
 const serveArgument = "serve-plugin"

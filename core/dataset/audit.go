@@ -118,7 +118,7 @@ func (d *Data) askedFor(labels []string, shares []share) []string {
 	}
 	return slices.DeleteFunc(slices.Clone(labels), func(label string) bool {
 		return slices.ContainsFunc(shares, func(s share) bool {
-			return s.labels[label] == "" || !strings.Contains(d.Head.Classes[s.class], s.labels[label])
+			return int(s.class) < len(d.Head.Classes) && (s.labels[label] == "" || !strings.Contains(d.Head.Classes[s.class], s.labels[label]))
 		})
 	})
 }

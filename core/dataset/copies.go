@@ -25,6 +25,9 @@ func (d *Data) sides() []sides {
 			}
 		}
 	}
+	for _, s := range d.strangers {
+		all[s.recording] |= 1 << Test
+	}
 	return all
 }
 

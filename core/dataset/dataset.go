@@ -57,6 +57,8 @@ type Data struct {
 	spec   *spec.Spec
 	pools  []pool
 	quotas quotas
+	// strangers are tested as "unknown", a class after all the model's.
+	strangers []stretch
 	// trained is set in a further test set, to the data that the model was trained on.
 	trained *Data
 	// windows are placed on first use, since a plan needs only their counts.
@@ -118,7 +120,10 @@ func New(s *spec.Spec, recordings []sdk.Recording, classes sdk.Classification) (
 	if class, ok := d.absentClass(usable); ok {
 		return nil, sdk.ConfigErrorf("windows.length", "no recording of class %q is long enough for a window of %d samples; shorten the window", class, d.Shape[0])
 	}
-	var err error
+	usable, err := d.setUnknownAside(usable)
+	if err != nil {
+		return nil, err
+	}
 	if d.pools, err = (splitter{Data: d, Split: s.Split, seed: s.Seed}).divide(usable); err != nil {
 		if blame, ok := errors.AsType[*sdk.ConfigError](err); ok && len(d.Notes) > 0 {
 			blame.Message += ". " + strings.Join(d.Notes, " ")

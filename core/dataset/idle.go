@@ -76,12 +76,16 @@ func (s stretch) busy(bursts []activity.Burst) (parts []stretch) {
 
 // SkipIdle keeps the windows to each recording's bursts. Call it before any window is asked for.
 func (d *Data) SkipIdle(bursts [][]activity.Burst) error {
-	before := 0
-	for i, p := range d.pools {
-		var kept []stretch
-		for _, s := range p.stretches {
+	busy := func(all []stretch) (kept []stretch) {
+		for _, s := range all {
 			kept = append(kept, s.busy(bursts[s.recording])...)
 		}
+		return kept
+	}
+	before := 0
+	d.strangers = busy(d.strangers)
+	for i, p := range d.pools {
+		kept := busy(p.stretches)
 		if class, ok := d.absentClass(kept); ok && (d.trained == nil || len(kept) == 0) {
 			return sdk.ConfigErrorf("windows.skipIdle", "class %q has only idle air in the %s set; check its recordings, or set this to false", class, p.parts[0].Phase())
 		}

@@ -28,6 +28,9 @@ func splitName(split spec.Split) string {
 	if len(split.HoldOut) > 0 {
 		name = fmt.Sprintf("tested on held-out %s; the rest %s", split.HoldOut, name)
 	}
+	if len(split.Unknown) > 0 {
+		name += fmt.Sprintf("; %s unknown", split.Unknown)
+	}
 	return name
 }
 
@@ -83,18 +86,26 @@ func (s splitter) divide(all []stretch) ([]pool, error) {
 
 func (s stretch) has(labels sdk.Labels) bool { return maps.Equal(s.labels, s.labels.With(labels)) }
 
-func (s splitter) holdOut(all []stretch) (held, rest []stretch, err error) {
-	for _, name := range s.HoldOut.Names() {
-		if err := s.requireLabel(all, name, "split.holdOut."+name, nil); err != nil {
-			return nil, nil, err
+// requireValues refuses labels, given in a field, that no stretch has.
+func (s splitter) requireValues(all []stretch, labels sdk.Labels, field string) error {
+	for _, name := range labels.Names() {
+		if err := s.requireLabel(all, name, field+"."+name, nil); err != nil {
+			return err
 		}
 		values := map[string]bool{}
 		for _, one := range all {
 			values[one.labels[name]] = true
 		}
-		if value := s.HoldOut[name]; !values[value] {
-			return nil, nil, sdk.ConfigErrorf("split.holdOut."+name, "no recording has %s=%s; %s", name, value, words.Suggest(value, slices.Sorted(maps.Keys(values))))
+		if value := labels[name]; !values[value] {
+			return sdk.ConfigErrorf(field+"."+name, "no recording has %s=%s; %s", name, value, words.Suggest(value, slices.Sorted(maps.Keys(values))))
 		}
+	}
+	return nil
+}
+
+func (s splitter) holdOut(all []stretch) (held, rest []stretch, err error) {
+	if err := s.requireValues(all, s.HoldOut, "split.holdOut"); err != nil {
+		return nil, nil, err
 	}
 	for _, one := range all {
 		if one.has(s.HoldOut) {

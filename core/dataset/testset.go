@@ -130,6 +130,26 @@ func (t *TestSet) Digest() string {
 	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
+// Sequences lists the indices of the test windows of each recording and class, in order of time.
+func (t *TestSet) Sequences() (sequences [][]int) {
+	windows := t.data.Windows(Test)
+	order := make([]int, len(windows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(i, k int) int {
+		a, b := windows[i], windows[k]
+		return cmp.Or(cmp.Compare(a.Recording, b.Recording), cmp.Compare(a.Class, b.Class), cmp.Compare(a.Offset, b.Offset))
+	})
+	for n, i := range order {
+		if n == 0 || windows[i].Recording != windows[order[n-1]].Recording || windows[i].Class != windows[order[n-1]].Class {
+			sequences = append(sequences, nil)
+		}
+		sequences[len(sequences)-1] = append(sequences[len(sequences)-1], i)
+	}
+	return sequences
+}
+
 // ByRecording counts the right answers for each of the set's recordings.
 func (t *TestSet) ByRecording(right []bool) []int {
 	counts := make([]int, len(t.Recordings))

@@ -67,12 +67,15 @@ func (d *Data) countWindows() error {
 		}
 	}
 	d.quotas = q
-	return nil
+	return d.checkUnknownCanBeTold()
 }
 
 // Count is the number of a part's windows.
 func (d *Data) Count(part Part) int {
 	sum := 0
+	if part == Test {
+		sum = d.strangerCount()
+	}
 	for _, n := range d.quotas[part] {
 		sum += n
 	}
@@ -96,6 +99,7 @@ func (d *Data) placeWindows() {
 			}
 		}
 	}
+	d.windows[Test] = append(d.windows[Test], place(d.strangers, d.strangerCount(), 0, random.New(d.spec.Seed, "unknown"))...)
 	for part, windows := range d.windows {
 		shuffle(windows, random.New(d.spec.Seed, "order", part))
 	}

@@ -19,7 +19,7 @@ const carriedFolder = "files"
 func (d *data) model(s *spec.Spec, plugins []results.Plugin) (results.Model, map[string]store.File) {
 	tree, files := carry(s, plugins)
 	return results.Model{
-		Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Labels: d.ClassLabels(), Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: tree,
+		Format: results.Format, Simulated: d.Simulated(), Classes: d.Head.Classes, Labels: d.ClassLabels(), Views: d.Views, Window: d.Shape, SampleRatesHz: d.TrainingRates(), Spec: tree,
 	}, files
 }
 

@@ -110,7 +110,7 @@ func (p *Plan) dataOf(ctx context.Context, s *spec.Spec) (*data, error) {
 		return nil, err
 	}
 	for _, known := range p.datasets {
-		if known.corpus == c && known.spec.Windows == s.Windows && spec.Show(known.spec.Split) == spec.Show(s.Split) {
+		if known.corpus == c && known.spec.Windows == s.Windows && known.spec.Calibration == s.Calibration && spec.Show(known.spec.Split) == spec.Show(s.Split) {
 			return known, nil
 		}
 	}

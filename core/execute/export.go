@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -69,6 +70,7 @@ func (t *trained) exportMetadata() map[string]string {
 	return map[string]string{
 		exporterKey:       exporterName,
 		"classes":         spec.Show(t.Classes),
+		"temperature":     spec.Show(cmp.Or(t.Calibration.Temperature, 1)),
 		"simulated":       strconv.FormatBool(t.Simulated),
 		"window":          spec.Show(t.Window),
 		"sample_rates_hz": spec.Show(t.SampleRatesHz),
@@ -78,7 +80,7 @@ func (t *trained) exportMetadata() map[string]string {
 }
 
 func (r *Runner) writeONNX(ctx context.Context, file *os.File, model *trained) error {
-	pipeline, err := train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes})
+	pipeline, err := train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes}, model.Views)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,7 @@ func (r *Runner) writeNPZ(ctx context.Context, to io.Writer, model *trained, dir
 	if err != nil {
 		return err
 	}
+	classes, _ := d.TestClasses()
 	pipeline, err := train.BuildFeatures(ctx, r.Host, model.spec, d.Shape)
 	if err != nil {
 		return err
@@ -62,7 +63,7 @@ func (r *Runner) writeNPZ(ctx context.Context, to io.Writer, model *trained, dir
 		}
 	}
 	return cmp.Or(
-		archive.add("classes", model.Classes),
+		archive.add("classes", classes),
 		archive.add("simulated", model.Simulated),
 		archive.add("metadata", spec.Show(model.exportMetadata())),
 		archive.close(),

@@ -56,7 +56,7 @@ func (p *Plan) openEntry(ctx context.Context, c *corpus, what ...any) (*store.Ch
 // identifyPlugins describes a run's plugins, in the order of [spec.Spec.Plugins].
 func (p *Plan) identifyPlugins(ctx context.Context, s *spec.Spec, d *data, pipeline *train.Pipeline) ([]results.Plugin, error) {
 	used := []host.Used{d.corpus.source}
-	for _, step := range pipeline.Steps {
+	for _, step := range pipeline.Steps() {
 		used = append(used, step.Used())
 	}
 	used = append(used, d.corpus.task, pipeline.Network.Used())

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/monitor"
 	"rf-exp.example/rf-exp.git/core/policy"
@@ -44,14 +45,12 @@ func (r *Runner) Monitor(ctx context.Context, req MonitorRequest) (err error) {
 	if err != nil {
 		return err
 	}
-	req.Printer.Classes = model.Classes
+	answers, labels := calibrate.Answers(model.Classes), model.answerLabels()
+	req.Printer.Classes = answers
 	m := monitor.Monitor{Input: req.Input, Output: req.Printer, Settings: req.Settings}
 	if req.Policy != "" {
-		known := policy.Known{Classes: model.Labels}
+		known := policy.Known{Classes: labels}
 		known.Time, known.Frequency = req.Input.Knows()
-		if len(model.Labels) != len(model.Classes) {
-			return &spec.Error{Where: req.Dir, Message: "its model does not say what its classes are, which a policy needs; run the study again"}
-		}
 		if m.Policy, err = policy.Load(r.Checker, req.Policy, known); err != nil {
 			return err
 		}
@@ -72,7 +71,7 @@ func (r *Runner) Monitor(ctx context.Context, req MonitorRequest) (err error) {
 		return aboutInput(err)
 	}
 	m.Model = monitor.Model{
-		Classes: model.Classes, Labels: model.Labels, Simulated: model.Simulated, Cutter: cutter, Batch: model.spec.Train.Batch,
+		Classes: answers, Labels: labels, Simulated: model.Simulated, Cutter: cutter, Batch: model.spec.Train.Batch,
 		Start: func(ctx context.Context) (monitor.Scorer, error) { return r.startScorer(ctx, model, cutter.Shape) },
 	}
 	r.Progress.Printf("Monitoring %s with %s", describeInput(m.Format, cutter), describeModel(model, req))

@@ -168,15 +168,13 @@ type outline struct {
 
 // outlineOf builds a spec's features and model, to see that they fit.
 func (p *Plan) outlineOf(ctx context.Context, s *spec.Spec, d *data) (outline, error) {
-	pipeline, err := train.Build(ctx, p.Host, s, d.Shape, d.Head)
+	pipeline, err := train.Build(ctx, p.Host, s, d.Shape, d.Head, d.Views)
 	if err != nil {
 		return outline{}, err
 	}
 	defer pipeline.Release()
 	o := outline{Description: pipeline.Network.Description, stages: []results.Layer{{Name: "window", Output: d.Shape}}}
-	for _, step := range pipeline.Steps {
-		o.stages = append(o.stages, results.Layer{Name: step.Entry().Name, Output: step.Output})
-	}
+	o.stages = append(o.stages, pipeline.Stages()...)
 	for _, layer := range o.Layers {
 		o.stages = append(o.stages, results.Layer{Name: layer.Name, Output: layer.Output, Parameters: layer.Parameters})
 	}

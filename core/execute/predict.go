@@ -8,10 +8,12 @@ import (
 	"slices"
 
 	"rf-exp.example/rf-exp.git/core/activity"
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/progress"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
+	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
 	"rf-exp.example/rf-exp.git/internal/samplefile"
 	"rf-exp.example/rf-exp.git/internal/words"
@@ -87,7 +89,23 @@ func (r *Runner) Predict(ctx context.Context, dir string, run int, source spec.P
 // buildTrained starts a model's features and network, for prediction. The weights are not yet loaded.
 func (r *Runner) buildTrained(ctx context.Context, model *trained) (*train.Pipeline, error) {
 	model.spec.Train.Batch = max(model.spec.Train.Batch, predictBatch)
-	return train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes})
+	pipeline, err := train.Build(ctx, r.Host, model.spec, model.Window, sdk.Head{Classes: model.Classes}, model.Views)
+	if err != nil {
+		return nil, err
+	}
+	if err := useCalibration(pipeline, model.Model); err != nil {
+		pipeline.Release()
+		return nil, err
+	}
+	return pipeline, nil
+}
+
+func useCalibration(pipeline *train.Pipeline, model results.Model) error {
+	if !model.Calibration.Fits(len(model.Classes), pipeline.Network.Embedding) {
+		return fmt.Errorf("the calibration in %s is not of its network; copy it again, or run the study again", store.ModelFile)
+	}
+	pipeline.Calibration = model.Calibration
+	return nil
 }
 
 // fitStreams readies the features for windows that may have other streams than those trained on.
@@ -107,15 +125,16 @@ func vote(ctx context.Context, pipeline *train.Pipeline, pass train.Pass, index 
 	if rateHz := pass.Data.WindowRate(index); rateHz != recording.SampleRateHz {
 		predicted.ResampledToHz = rateHz
 	}
+	answers := calibrate.Answers(model.Classes)
 	answer := func(v train.Vote) results.Answer {
 		if v.Windows == 0 {
 			return results.Answer{Class: sdk.Unknown}
 		}
 		class, confidence := v.Winner()
-		return results.Answer{Class: model.Classes[class], Confidence: confidence}
+		return results.Answer{Class: answers[class], Confidence: confidence}
 	}
-	all, one := train.NewVote(len(model.Classes)), train.NewVote(len(model.Classes))
-	err := pipeline.Predict(ctx, pass, func(logits []float32, _ int32) {
+	all, one := train.NewVote(len(answers)), train.NewVote(len(answers))
+	err := pipeline.Judge(ctx, pass, func(logits []float32, _ float64, _ int32) {
 		one.Cast(logits)
 		all.Add(one)
 		if eachWindow {

@@ -71,7 +71,7 @@ func (p *Plan) rescoreRun(ctx context.Context, dir string, index int, r *run, st
 	if err != nil {
 		return now, used, err
 	}
-	pipeline, err := train.Build(ctx, p.Host, s, r.data.Shape, r.data.Head)
+	pipeline, err := train.Build(ctx, p.Host, s, r.data.Shape, r.data.Head, r.data.Views)
 	if err != nil {
 		return now, used, err
 	}
@@ -81,7 +81,11 @@ func (p *Plan) rescoreRun(ctx context.Context, dir string, index int, r *run, st
 		return now, used, err
 	}
 	folder := store.ModelFolder(index)
-	if err := errors.Join(checkModel(dir, folder, s, r.data, used.Plugins), pipeline.Network.Load(ctx, filepath.Join(dir, folder, store.WeightsFile))); err != nil {
+	var model results.Model
+	if err := store.ReadJSON(filepath.Join(dir, folder, store.ModelFile), &model); err != nil {
+		return now, used, err
+	}
+	if err := errors.Join(checkModel(dir, folder, model, s, r.data, used.Plugins), useCalibration(pipeline, model), pipeline.Network.Load(ctx, filepath.Join(dir, folder, store.WeightsFile))); err != nil {
 		return now, used, err
 	}
 	now = stored.Results.Runs[index]
@@ -99,14 +103,10 @@ func (p *Plan) rescoreRun(ctx context.Context, dir string, index int, r *run, st
 }
 
 // checkModel holds the description that `predict` relies on against the run that it belongs to.
-func checkModel(dir, folder string, s *spec.Spec, d *data, plugins []results.Plugin) error {
-	var was results.Model
+func checkModel(dir, folder string, was results.Model, s *spec.Spec, d *data, plugins []results.Plugin) error {
 	file := filepath.Join(folder, store.ModelFile)
-	if err := store.ReadJSON(filepath.Join(dir, file), &was); err != nil {
-		return err
-	}
 	now, copies := d.model(s, plugins)
-	now.WeightsSHA256 = was.WeightsSHA256
+	now.WeightsSHA256, now.Calibration = was.WeightsSHA256, was.Calibration // The scores depend on both.
 	faults := []error{differences(file, nil, was, now, 0)}
 	for name, original := range copies {
 		faults = append(faults, sameFile(filepath.Join(folder, name), filepath.Join(dir, folder, name), original.CopyOf))

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/core/train"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // scored is all that one run adds to the output folder.
@@ -54,6 +56,9 @@ func (x *session) runOne(ctx context.Context, r *run, s *spec.Spec) (o scored, e
 		o.weights, o.model.WeightsSHA256 = t.Weights()
 		if err := test(ctx, t, r, &o); err != nil {
 			return err
+		}
+		if o.model.Calibration = *t.State.Calibration; counts.Validation < calibrate.FewestWindows {
+			x.Progress.Once("With under %d validation windows, confidences are not calibrated, and no answer is %q.", calibrate.FewestWindows, sdk.Unknown)
 		}
 		return x.examine(ctx, t, r, &o)
 	})

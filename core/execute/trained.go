@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/internal/words"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // trained is a model as an output folder holds it.
@@ -41,7 +43,7 @@ func (r *Runner) openTrained(ctx context.Context, dir string, run int) (*trained
 	if err := readStored(file, &t.Model, &t.Format); err != nil {
 		return nil, err
 	}
-	if len(t.Window) != 3 || len(t.Classes) == 0 || len(t.SampleRatesHz) != len(t.Classes) {
+	if len(t.Window) != 3 || len(t.Classes) == 0 || len(t.SampleRatesHz) != len(t.Classes) || len(t.Labels) != len(t.Classes) {
 		return nil, fmt.Errorf("%s is damaged; run the study again", file)
 	}
 	err := t.checkWeights(ctx)
@@ -50,6 +52,15 @@ func (r *Runner) openTrained(ctx context.Context, dir string, run int) (*trained
 	}
 	t.spec, err = r.Checker.CheckTrained(file, t.Spec)
 	return t, err
+}
+
+// answerLabels tells what each of [calibrate.Answers] is.
+func (t *trained) answerLabels() []sdk.Labels {
+	unknown := sdk.Labels{}
+	for name := range t.Labels[0] {
+		unknown[name] = sdk.Unknown
+	}
+	return append(slices.Clip(t.Labels), unknown)
 }
 
 func (t *trained) checkWeights(ctx context.Context) error {

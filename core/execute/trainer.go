@@ -44,7 +44,7 @@ func (x *session) seated(ctx context.Context, work func() error) error {
 // If that needs arithmetic which belongs on the cluster, the error is an [unfinished].
 func (x *session) withTrainer(ctx context.Context, s *spec.Spec, d *data, work func(*train.Trainer) error) error {
 	return x.seated(ctx, func() error {
-		pipeline, err := train.Build(ctx, x.Host, s, d.Shape, d.Head)
+		pipeline, err := train.Build(ctx, x.Host, s, d.Shape, d.Head, d.Views)
 		if err != nil {
 			return err
 		}

@@ -171,7 +171,7 @@ func (p *Plan) compare(ctx context.Context, r *run, ordered orderedRun, sites ma
 
 // pluginsAndSite builds a spec's pipeline, and describes its plugins and its site apart.
 func (p *Plan) pluginsAndSite(ctx context.Context, s *spec.Spec, d *data) ([]results.Plugin, host.Site, error) {
-	pipeline, err := train.Build(ctx, p.Host, s, d.Shape, d.Head)
+	pipeline, err := train.Build(ctx, p.Host, s, d.Shape, d.Head, d.Views)
 	if err != nil {
 		return nil, host.Site{}, err
 	}

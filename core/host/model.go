@@ -16,11 +16,16 @@ type Network struct {
 
 // BuildNetwork starts a model and builds its network, with the configuration of use.
 func (h *Host) BuildNetwork(ctx context.Context, use Use, req sdk.ModelRequest) (*Network, error) {
+	var views []*pb.View
+	for _, v := range req.Views {
+		views = append(views, &pb.View{Head: &pb.Head{Name: v.Name, Classes: v.Classes}, Groups: v.Groups})
+	}
 	p, reply, err := build(ctx, h, sdk.KindModel, use, func(p *process) (*pb.Description, error) {
 		return p.rpc.BuildNetwork(ctx, &pb.BuildNetworkRequest{
 			Config: use.Config,
 			Input:  pb.NewShape(req.Input),
 			Head:   &pb.Head{Name: req.Head.Name, Classes: req.Head.Classes},
+			Views:  views,
 			Batch:  int64(req.Batch),
 			Epochs: int64(req.Epochs),
 			Seed:   req.Seed,

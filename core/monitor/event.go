@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"rf-exp.example/rf-exp.git/core/policy"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // Event is one report of a transmission, as `monitor --json` prints it.
@@ -52,7 +53,7 @@ func (s *session) describe(v verdict, ongoing bool) Event {
 		e.CenterHz = new(s.origin.CenterHz)
 	}
 	if s.Policy != nil {
-		sent := policy.Transmission{Labels: s.Model.Labels[class], CenterHz: s.origin.CenterHz, Start: start, End: start.Add(duration(e.DurationS))}
+		sent := policy.Transmission{Labels: s.Model.Labels[class], Unknown: e.Class == sdk.Unknown, CenterHz: s.origin.CenterHz, Start: start, End: start.Add(duration(e.DurationS))}
 		if breach := s.Policy.Judge(sent); breach != nil {
 			e.Rule, e.Alert = breach.Rule, new(breach.Rule+": "+breach.Reason)
 		}

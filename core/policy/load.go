@@ -35,7 +35,7 @@ func Load(checker *spec.Checker, file string, known Known) (*Policy, error) {
 	if p.zone, err = time.LoadLocation(p.TimeZone); err != nil || p.TimeZone == "Local" {
 		c.fault("timeZone", `%q is not a time zone; give its IANA name, such as "America/Denver" or "UTC"`, p.TimeZone)
 	}
-	names := []string{Unlisted}
+	names := []string{Unlisted, sdk.Unknown}
 	for i, r := range p.Rules {
 		field := fmt.Sprintf("rules[%d]", i)
 		if slices.Contains(names, r.Name) {

@@ -26,6 +26,7 @@ const Unlisted = "unlisted"
 // Policy lists what is allowed. The schema, cue/policy.cue, documents its fields.
 type Policy struct {
 	TimeZone string
+	Unknown  string
 	Rules    []rule
 
 	zone *time.Location
@@ -43,6 +44,7 @@ type rule struct {
 type Transmission struct {
 	// Labels are those of its class.
 	Labels     sdk.Labels
+	Unknown    bool
 	CenterHz   float64
 	Start, End time.Time
 }
@@ -54,6 +56,9 @@ type Breach struct {
 
 // Judge returns nil if, at every moment of the transmission, some rule allows it.
 func (p *Policy) Judge(t Transmission) *Breach {
+	if t.Unknown && p.Unknown == "alert" {
+		return &Breach{sdk.Unknown, "it is like none of the model's classes"}
+	}
 	for at := t.Start; ; {
 		if breach := p.judgeAt(t, at.In(p.zone)); breach != nil {
 			return breach

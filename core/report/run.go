@@ -21,6 +21,10 @@ func runTables(run results.Run) []Table {
 		epochs += fmt.Sprintf(" (the weights are those of epoch %d)", run.KeptEpoch)
 	}
 	scores.Notes = append(scores.Notes, fmt.Sprintf("%s, %s. %s.", words.Count(run.Parameters, "parameter"), epochs, windowCounts(run.Windows)))
+	if all := run.Test.OverTime; len(all) > 0 {
+		whole := all[len(all)-1]
+		scores.Notes = append(scores.Notes, fmt.Sprintf("A vote over each recording's test windows is right in %s of %s.", score(whole.Accuracy), words.Count(whole.Count, "case")))
+	}
 	scores.Notes = slices.Concat(scores.Notes, intervalNotes(run), run.Notes)
 	if run.Published != nil {
 		addPublished(&scores, run.Test.Scores, run.Published)

@@ -17,6 +17,7 @@ const mostSeries = 8
 // runExtras gives what a run's report has besides the printed tables.
 func (s *Stored) runExtras(i int) (tables []Table, figures []figure.Figure) {
 	run, details := s.Results.Runs[i], s.Details.Runs[i]
+	tables = append(tables, overTimeTable(run))
 	if len(run.Test.ByLabel) > 0 {
 		tables = append(tables, labelTable(run))
 	}
@@ -39,7 +40,7 @@ func (s *Stored) runExtras(i int) (tables []Table, figures []figure.Figure) {
 			Caption: fmt.Sprintf("t-SNE of the network's %s for %s drawn at random, by true class. Only nearness means anything; sizes and gaps do not.", m.Of, words.Count(len(m.Points), "test window")),
 		})
 	}
-	figures = slices.Concat(figures, []figure.Figure{learningFigure(run)}, labelFigures(run))
+	figures = slices.Concat(figures, []figure.Figure{learningFigure(run), overTimeFigure(run)}, labelFigures(run))
 	for k := range figures {
 		figures[k].Mark = mark(run.Simulated)
 	}

@@ -27,7 +27,7 @@ func (s *study) scoreTables() (tables []Table) {
 	if len(s.controls) > 1 && len(s.testSets) == 0 {
 		tables = append(tables, s.gainTable())
 	}
-	return slices.Concat(tables, s.furtherTables(), s.expectTables())
+	return slices.Concat(tables, s.openSetTables(), s.furtherTables(), s.expectTables())
 }
 
 // study holds a study's results, sorted into points and controls.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -105,6 +106,25 @@ type Test struct {
 	Views    []View   `json:"views,omitempty"`
 	// ByLabel has an entry for each value of each label that divides the test set into a few parts.
 	ByLabel []Subset `json:"by_label,omitempty"`
+	// CalibrationError is the mean gap between a window's confidence and the chance that it is right.
+	CalibrationError float64 `json:"calibration_error"`
+	// OverTime starts with single windows, and ends with whole recordings.
+	OverTime []Decisions `json:"over_time"`
+}
+
+// Decisions scores votes that each take several test windows of one class and recording.
+type Decisions struct {
+	// Windows and Seconds are the mean length observed. Seconds is 0 if a rate is unknown.
+	Windows float64 `json:"windows"`
+	Seconds float64 `json:"seconds"`
+	// Whole says that each vote took all of a recording's test windows.
+	Whole    bool    `json:"whole"`
+	Count    int     `json:"count"`
+	Accuracy float64 `json:"accuracy"`
+	// Unknown is the share that `predict` would answer "unknown".
+	Unknown float64 `json:"unknown"`
+	// AUROC tells how well the mean novelty parts unknown recordings from known ones, if the split has any.
+	AUROC *float64 `json:"auroc,omitempty"`
 }
 
 // Interval tells how far an accuracy could move with other recordings of the same kind.
@@ -149,6 +169,9 @@ type Model struct {
 	Classes []string `json:"classes"`
 	// Labels tells what each class is, by the name of its head and of each view.
 	Labels []sdk.Labels `json:"labels"`
+	// Views are the task's groupings of the classes.
+	Views       []sdk.View            `json:"views"`
+	Calibration calibrate.Calibration `json:"calibration"`
 	// WeightsSHA256 is the hash of the file beside it.
 	WeightsSHA256 string `json:"weights_sha256"`
 	// Window is the shape that the first feature step takes.

@@ -17,7 +17,6 @@ import (
 
 	"rf-exp.example/rf-exp.git/core/host"
 	schemas "rf-exp.example/rf-exp.git/cue"
-	"rf-exp.example/rf-exp.git/internal/limit"
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
@@ -76,6 +75,9 @@ func (c *Checker) CheckTrained(file string, stored Tree) (*Spec, error) {
 
 // check puts standIns in place of fields that the document lacks.
 func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
+	if err := d.checkSteps(); err != nil {
+		return nil, err
+	}
 	var given any = d.tree
 	for name, standIn := range standIns {
 		if d.tree[name] == nil {
@@ -83,13 +85,7 @@ func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
 		}
 	}
 	// The core's schema looks only at a plugin's name, so most of a study's runs are alike to it.
-	steps := 0
-	for path, kind := range pluginPlaces(d.tree) {
-		if kind == sdk.KindFeature {
-			if steps++; steps > limit.Steps {
-				return nil, d.errorf(path, "this is past the limit of %d feature steps; use fewer", limit.Steps)
-			}
-		}
+	for path := range pluginPlaces(d.tree) {
 		if name, ok := path.Join("use").In(d.tree).(string); ok {
 			given, _ = replaced(given, path, Tree{"use": name})
 		}
@@ -115,10 +111,8 @@ func (c *Checker) check(d *Document, standIns Tree) (*Spec, error) {
 func pluginPlaces(tree Tree) iter.Seq2[Path, sdk.Kind] {
 	return func(yield func(Path, sdk.Kind) bool) {
 		more := yield(Path{"source"}, sdk.KindSource)
-		if steps, ok := tree["features"].([]any); ok {
-			for i := range children(steps) {
-				more = more && yield(Path{"features", i}, sdk.KindFeature)
-			}
+		for _, path := range stepPlaces(tree, Path{"features"}) {
+			more = more && yield(path, sdk.KindFeature)
 		}
 		_ = more && yield(Path{"task"}, sdk.KindTask) && yield(Path{"model"}, sdk.KindModel)
 	}

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"iter"
 	"path/filepath"
-	"strconv"
 	"strings"
 
 	"rf-exp.example/rf-exp.git/core/host"
@@ -18,18 +17,19 @@ import (
 
 // Spec is a checked spec. The schema, cue/experiment.cue, documents its fields.
 type Spec struct {
-	Name      string
-	Seed      uint64
-	Source    Plugin
-	Windows   Windows
-	Split     Split
-	Features  []Plugin
-	Task      Plugin
-	Model     Plugin
-	Train     Train
-	Search    *Search
-	Expect    []Expectation
-	Published string
+	Name        string
+	Seed        uint64
+	Source      Plugin
+	Windows     Windows
+	Split       Split
+	Features    []Step
+	Calibration struct{ UnknownShare float64 }
+	Task        Plugin
+	Model       Plugin
+	Train       Train
+	Search      *Search
+	Expect      []Expectation
+	Published   string
 
 	// Resolved is the whole spec with its defaults and absolute paths. Portable is the part that
 	// describes one run, with its paths emptied.
@@ -53,7 +53,7 @@ type Windows struct {
 // Split says how windows are divided.
 type Split struct {
 	By               string
-	HoldOut          sdk.Labels
+	HoldOut, Unknown sdk.Labels
 	Validation, Test float64
 }
 
@@ -87,11 +87,7 @@ func (s *Spec) Value(path Path) any { return path.In(s.named) }
 // Plugins gives the source, each feature, the task and the model, with their paths.
 func (s *Spec) Plugins() iter.Seq2[Path, *Plugin] {
 	return func(yield func(Path, *Plugin) bool) {
-		more := yield(Path{"source"}, &s.Source)
-		for i := range s.Features {
-			more = more && yield(Path{"features", strconv.Itoa(i)}, &s.Features[i])
-		}
-		_ = more && yield(Path{"task"}, &s.Task) && yield(Path{"model"}, &s.Model)
+		_ = yield(Path{"source"}, &s.Source) && eachPlugin(Path{"features"}, s.Features, yield) && yield(Path{"task"}, &s.Task) && yield(Path{"model"}, &s.Model)
 	}
 }
 

@@ -14,7 +14,7 @@ const CaseColumn = "case"
 const mostVariants = 100_000
 
 // runFields are those that describe one run.
-var runFields = []string{"seed", "source", "windows", "split", "features", "task", "model", "train"}
+var runFields = []string{"seed", "source", "windows", "split", "features", "task", "model", "train", "calibration"}
 
 // sweptFields are those that a sweep may vary.
 var sweptFields = slices.Concat(runFields, []string{"search", "controls", "tests", "published"})

@@ -8,7 +8,7 @@ import (
 )
 
 // Output is the shape that the feature steps give a window.
-func (p *Pipeline) Output() sdk.Shape { return p.features }
+func (p *Pipeline) Output() sdk.Shape { return p.shapeOf(len(p.stages)) }
 
 // Features shows visit what the feature steps make of each batch of a pass, in order. It needs no network.
 func (p *Pipeline) Features(ctx context.Context, pass Pass, visit func(windows []float32) error) error {

@@ -2,7 +2,6 @@ package train
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
@@ -27,8 +26,8 @@ type Pass struct {
 
 // slot holds one batch on its way to the model.
 type slot struct {
-	// stages holds the buffer that the reader fills, then the one for each step. Only the last is the slot's own.
-	stages  []host.Buffer[float32]
+	// forms holds the buffer that the reader fills, then the one for each stage. Only the last is the slot's own.
+	forms   []host.Buffer[float32]
 	rows    host.Buffer[sdk.Row]
 	targets host.Buffer[int32]
 
@@ -79,13 +78,13 @@ func (p *Pipeline) feed(ctx context.Context, pass Pass, use func(host.Batch, hos
 func (p *Pipeline) newSlots(scope *host.Scope, count int) chan *slot {
 	var shared []host.Buffer[float32]
 	shape := p.window
-	for _, step := range p.Steps {
-		shared, shape = append(shared, host.Alloc[float32](scope, p.batch*shape.Size())), step.Output
+	for _, st := range p.stages {
+		shared, shape = append(shared, host.Alloc[float32](scope, p.batch*shape.Size())), st.output
 	}
 	free := make(chan *slot, count)
 	for range count {
 		free <- &slot{
-			stages:  append(slices.Clip(shared), host.Alloc[float32](scope, p.batch*shape.Size())),
+			forms:   append(slices.Clip(shared), host.Alloc[float32](scope, p.batch*shape.Size())),
 			rows:    host.Alloc[sdk.Row](scope, p.batch),
 			targets: host.Alloc[int32](scope, p.batch),
 		}
@@ -101,23 +100,10 @@ func (p *Pipeline) fill(ctx context.Context, s *slot, reader *dataset.Reader, pa
 	if err := reader.Read(ctx, windows, random.Seed(pass.Seed, string(pass.Phase), pass.Epoch), s.batch.Rows.Values, s.batch.Data); err != nil {
 		return err
 	}
-	return p.applySteps(ctx, s)
+	return p.applyStages(ctx, s)
 }
 
 // begin points a slot's batch at its first stage.
 func (p *Pipeline) begin(s *slot, windows int, phase sdk.Phase, epoch int) {
-	s.batch = host.Batch{Data: s.stages[0].First(windows * p.window.Size()), Shape: p.window, Rows: s.rows.First(windows), Phase: phase, Epoch: epoch}
-}
-
-// applySteps checks what each step gives, since a ReLU or a pool may turn NaN into a plausible number.
-func (p *Pipeline) applySteps(ctx context.Context, s *slot) (err error) {
-	for i, step := range p.Steps {
-		if s.batch, err = step.Apply(ctx, s.batch, s.stages[i+1]); err != nil {
-			return err
-		}
-		if !dataset.Finite(s.batch.Data.Values) {
-			return fmt.Errorf("%s, at features[%d], gave NaN or infinite values from finite input; mend it, or take it out of the spec", step.Entry(), i)
-		}
-	}
-	return nil
+	s.batch = host.Batch{Data: s.forms[0].First(windows * p.window.Size()), Shape: p.window, Rows: s.rows.First(windows), Phase: phase, Epoch: epoch}
 }

@@ -28,32 +28,45 @@ func (p *Pipeline) learn(ctx context.Context, pass Pass, advance func(windows in
 	return sum / float64(len(pass.Windows)), err
 }
 
-// Predict shows visit the logits and the true class of each window of a pass, in order.
-func (p *Pipeline) Predict(ctx context.Context, pass Pass, visit func(logits []float32, target int32)) error {
-	return p.embed(ctx, pass, 0, func(logits, _ []float32, target int32) { visit(logits, target) })
+// Judge shows visit each window of a pass, in order: a calibrated logit for each of [calibrate.Answers],
+// its novelty, and its true class.
+func (p *Pipeline) Judge(ctx context.Context, pass Pass, visit func(logits []float32, novelty float64, target int32)) error {
+	calibrated := make([]float32, len(p.classes)+1)
+	return p.embed(ctx, pass, p.judgedWidth(), func(logits, embedding []float32, target int32) {
+		visit(calibrated, p.Calibration.Apply(calibrated, logits, embedding), target)
+	})
 }
 
-// embed is Predict with each window's embedding, whose width is the network's or else 0.
+// judgedWidth counts the embedding's values that the calibration needs.
+func (p *Pipeline) judgedWidth() int {
+	if p.Calibration.Novelty == nil {
+		return 0
+	}
+	return p.Network.Embedding
+}
+
+// score fills a batch's logits, and its embeddings unless they are empty.
+func (p *Pipeline) score(ctx context.Context, batch host.Batch, logits, embeddings host.Buffer[float32]) error {
+	err := p.Network.Embed(ctx, batch, logits, embeddings)
+	if err == nil && (!dataset.Finite(logits.Values) || !dataset.Finite(embeddings.Values)) {
+		return ErrDiverged
+	}
+	return err
+}
+
+// embed shows visit each window's own logits, and its embedding, whose width is the network's or else 0.
 func (p *Pipeline) embed(ctx context.Context, pass Pass, width int, visit func(logits, embedding []float32, target int32)) error {
-	classes := len(p.head.Classes)
+	classes := len(p.classes)
 	scope := p.host.NewScope()
 	defer scope.Free()
 	allScores, allEmbeddings := host.Alloc[float32](scope, p.batch*classes), host.Alloc[float32](scope, p.batch*width)
 	if err := scope.Err(); err != nil {
 		return err
 	}
-	return p.feed(ctx, pass, func(batch host.Batch, targets host.Buffer[int32]) (err error) {
+	return p.feed(ctx, pass, func(batch host.Batch, targets host.Buffer[int32]) error {
 		scores, embeddings := allScores.First(len(targets.Values)*classes), allEmbeddings.First(len(targets.Values)*width)
-		if width == 0 {
-			err = p.Network.Predict(ctx, batch, scores)
-		} else {
-			err = p.Network.Embed(ctx, batch, scores, embeddings)
-		}
-		if err != nil {
+		if err := p.score(ctx, batch, scores, embeddings); err != nil {
 			return err
-		}
-		if !dataset.Finite(scores.Values) || !dataset.Finite(embeddings.Values) {
-			return ErrDiverged
 		}
 		for i, target := range targets.Values {
 			visit(scores.Values[i*classes:][:classes], embeddings.Values[i*width:][:width], target)
@@ -62,11 +75,10 @@ func (p *Pipeline) embed(ctx context.Context, pass Pass, width int, visit func(l
 	})
 }
 
-// tally scores a pass, and tells for each window whether its answer was right.
-func (p *Pipeline) tally(ctx context.Context, pass Pass) (*metrics.Tally, []bool, error) {
-	tally, right := metrics.NewTally(p.head.Classes), make([]bool, 0, len(pass.Windows))
-	err := p.Predict(ctx, pass, func(logits []float32, target int32) { right = append(right, tally.Add(logits, target)) })
-	return tally, right, err
+// validate scores a pass.
+func (p *Pipeline) validate(ctx context.Context, pass Pass) (*metrics.Tally, error) {
+	tally := metrics.NewTally(p.classes)
+	return tally, p.embed(ctx, pass, 0, func(logits, _ []float32, target int32) { tally.Add(logits, target) })
 }
 
 // passOver is the pass through a part's windows in their first order.

@@ -4,9 +4,9 @@ package train
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -15,26 +15,27 @@ import (
 
 // Pipeline is a spec's feature steps and network, built for one window shape and head.
 type Pipeline struct {
-	Steps   []*host.Step
 	Network *host.Network
+	// Calibration is that of the network's weights. The zero value changes no answer.
+	Calibration calibrate.Calibration
 
-	host *host.Host
-	// window and features are the shapes before and after the steps.
-	window, features sdk.Shape
-	head             sdk.Head
-	batch            int
+	host    *host.Host
+	stages  []stage
+	window  sdk.Shape
+	classes []string
+	batch   int
 }
 
 // Build starts and builds the spec's features and model. A shape that does not fit is a [spec.Error].
 // Release the pipeline when done.
-func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, head sdk.Head) (*Pipeline, error) {
+func Build(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.Shape, head sdk.Head, views []sdk.View) (*Pipeline, error) {
 	p, err := BuildFeatures(ctx, h, s, window)
 	if err != nil {
 		return nil, err
 	}
-	p.head = head
+	p.classes = head.Classes
 	p.Network, err = h.BuildNetwork(ctx, s.Model.Use, sdk.ModelRequest{
-		Input: p.features, Head: head, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
+		Input: p.Output(), Head: head, Views: views, Batch: s.Train.Batch, Epochs: s.Train.Epochs, Seed: random.Seed(s.TrainSeed(), "model"),
 	})
 	if err == nil {
 		err = checkModel(p.batch, p.Network.Description)
@@ -51,14 +52,10 @@ func BuildFeatures(ctx context.Context, h *host.Host, s *spec.Spec, window sdk.S
 	if err := checkBatch(s.Train.Batch, window); err != nil {
 		return nil, s.Blame("train.batch", err)
 	}
-	p := &Pipeline{host: h, window: window, features: window, batch: s.Train.Batch}
-	for i, feature := range s.Features {
-		step, err := h.BuildStep(ctx, feature.Use, p.features)
-		if err != nil {
-			p.Release()
-			return nil, s.Blame(fmt.Sprintf("features[%d]", i), err)
-		}
-		p.Steps, p.features = append(p.Steps, step), step.Output
+	p := &Pipeline{host: h, window: window, batch: s.Train.Batch}
+	if _, err := p.addChain(ctx, s, spec.Path{"features"}, s.Features, 0); err != nil {
+		p.Release()
+		return nil, err
 	}
 	return p, nil
 }
@@ -76,16 +73,16 @@ func (p *Pipeline) Refit(ctx context.Context, s *spec.Spec, window sdk.Shape) (b
 		return false, err
 	}
 	defer other.Release()
-	if !slices.Equal(other.features, p.features) {
+	if !slices.Equal(other.Output(), p.Output()) {
 		return false, nil
 	}
-	p.window, p.Steps, other.Steps = window, other.Steps, p.Steps
+	p.window, p.stages, other.stages = window, other.stages, p.stages
 	return true, nil
 }
 
 // Release gives the pipeline's processes back to their host.
 func (p *Pipeline) Release() {
-	for _, step := range p.Steps {
+	for _, step := range p.Steps() {
 		step.Release()
 	}
 	if p.Network != nil {

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"sync"
 
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/dataset"
+	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/tsne"
 )
@@ -27,13 +29,26 @@ func (p *Pipeline) Score(ctx context.Context, data *dataset.Data, seed uint64) (
 		return Scored{}, err
 	}
 	defer samples.Close()
-	tally, right, err := p.tally(ctx, passOver(data, samples, dataset.Test, seed))
+	classes, views := data.TestClasses()
+	tally, right := metrics.NewTally(classes), []bool{}
+	var answers []answer
+	var reliability metrics.Reliability
+	err = p.Judge(ctx, passOver(data, samples, dataset.Test, seed), func(logits []float32, novelty float64, target int32) {
+		a := newAnswer(logits, novelty)
+		right, answers = append(right, tally.Add(logits[:len(classes)], target)), append(answers, a)
+		if class, confidence := a.known.Winner(); int(target) < len(p.classes) {
+			reliability.Add(confidence, class == int(target))
+		}
+	})
 	if err != nil {
 		return Scored{}, err
 	}
 	set := data.TestSet()
-	test := results.Test{Scores: tally.Scores(), Interval: set.Interval(right), ByLabel: set.ByLabel(right)}
-	for _, view := range data.Views {
+	test := results.Test{
+		Scores: tally.Scores(), Interval: set.Interval(right), ByLabel: set.ByLabel(right),
+		CalibrationError: reliability.Miscalibration(), OverTime: overTime(data, set.Sequences(), answers),
+	}
+	for _, view := range views {
 		test.Views = append(test.Views, results.View{Name: view.Name, Scores: tally.View(view)})
 	}
 	return Scored{Test: test, Right: set.ByRecording(right)}, nil
@@ -47,6 +62,9 @@ func (t *Trainer) Test(ctx context.Context, data *dataset.Data, key string) (Sco
 	if err := t.load(ctx, t.Standing().Kept); err != nil {
 		return Scored{}, err
 	}
+	if err := t.calibrate(ctx); err != nil {
+		return Scored{}, err
+	}
 	scored, err := t.Pipeline.Score(ctx, data, t.spec.TrainSeed())
 	if err != nil {
 		return Scored{}, err
@@ -56,6 +74,34 @@ func (t *Trainer) Test(ctx context.Context, data *dataset.Data, key string) (Sco
 	}
 	t.State.Tests[key] = scored
 	return scored, t.commit()
+}
+
+// calibrate fits the calibration to validation windows, unless the checkpoint has it.
+func (t *Trainer) calibrate(ctx context.Context) error {
+	const mostWindows = 8192
+	if t.State.Calibration == nil {
+		samples, err := t.data.Open(ctx, t.Pipeline.host)
+		if err != nil {
+			return err
+		}
+		defer samples.Close()
+		pass := passOver(t.data, samples, dataset.Validation, t.spec.TrainSeed())
+		pass.Windows = pass.Windows[:min(mostWindows, len(pass.Windows))] // Their order is a seeded shuffle.
+		share, width := t.spec.Calibration.UnknownShare, 0
+		if share > 0 {
+			width = t.Pipeline.Network.Embedding
+		}
+		var windows []calibrate.Window
+		err = t.Pipeline.embed(ctx, pass, width, func(logits, embedding []float32, target int32) {
+			windows = append(windows, calibrate.NewWindow(logits, embedding, target))
+		})
+		if err != nil {
+			return err
+		}
+		t.State.Calibration = new(calibrate.Fit(windows, share))
+	}
+	t.Pipeline.Calibration = *t.State.Calibration
+	return nil
 }
 
 // Mapped holds maps, or else why the network gave none.

@@ -1,6 +1,7 @@
 package train
 
 import (
+	"rf-exp.example/rf-exp.git/core/calibrate"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 )
@@ -14,6 +15,8 @@ type State struct {
 	Dropped bool
 	// Tests holds the scores of the finished network, by the key of each test set.
 	Tests map[string]Scored
+	// Calibration is nil until the finished network is first tested.
+	Calibration *calibrate.Calibration
 	// Mapped is empty until a map is first asked for.
 	Mapped Mapped
 

@@ -100,7 +100,7 @@ func (t *Trainer) runEpoch(ctx context.Context, samples *dataset.Samples, watch 
 
 	record, end := results.Epoch{TrainLoss: loss}, sdk.EpochRequest{Epoch: epoch, ValidationLoss: math.NaN()}
 	if t.data.Count(dataset.Validation) > 0 {
-		tally, _, err := t.Pipeline.tally(ctx, passOver(t.data, samples, dataset.Validation, t.spec.TrainSeed()))
+		tally, err := t.Pipeline.validate(ctx, passOver(t.data, samples, dataset.Validation, t.spec.TrainSeed()))
 		if err != nil {
 			return err
 		}

@@ -45,7 +45,7 @@ func Float(name string, value float32) Attribute {
 	return Attribute(message(protowire.AppendFixed32(m, math.Float32bits(value))).integer(attributeType, holdsFloat))
 }
 
-// Add appends an operator. Its operands after the first are constants, by name.
+// Add appends an operator. Its operands after the first are constants or earlier outputs, by name.
 func (c *Chain) Add(operator string, constants []string, attributes ...Attribute) {
 	c.nodes = append(c.nodes, node{operator, constants, attributes})
 }
@@ -62,20 +62,30 @@ func (c *Chain) constant(name string, element int, values any, shape []int) stri
 	return name
 }
 
+// Integers stores a list for the next operator, and returns its name.
+func (c *Chain) Integers(values ...int) string {
+	var wide []int64
+	for _, value := range values {
+		wide = append(wide, int64(value))
+	}
+	return c.constant(fmt.Sprint("integers_", len(c.nodes)), elementInt64, wide, []int{len(wide)})
+}
+
 // Reshape gives each item of the batch another shape.
 func (c *Chain) Reshape(shape ...int) {
-	sizes := []int64{0} // 0 keeps an axis as it is.
-	for _, size := range shape {
-		sizes = append(sizes, int64(size))
-	}
-	c.Add("Reshape", []string{c.constant(fmt.Sprint("shape_", len(c.nodes)), elementInt64, sizes, []int{len(sizes)})})
+	c.Add("Reshape", []string{c.Integers(append([]int{0}, shape...)...)}) // 0 keeps an axis as it is.
 }
+
+// Last names the output of the latest operator, of which there must be one.
+func (c *Chain) Last() string { return c.name(len(c.nodes)-1) + "_output" }
+
+func (c *Chain) name(node int) string { return fmt.Sprintf("%s_%d", c.nodes[node].operator, node) }
 
 // Write writes the model. Its last operator gives "logits", of which each item has so many.
 func (c *Chain) Write(to io.Writer, logits int, metadata map[string]string) error {
 	graph, x := message{}.text(graphName, "classifier"), "input"
 	for i, n := range c.nodes {
-		name := fmt.Sprintf("%s_%d", n.operator, i)
+		name := c.name(i)
 		y := name + "_output"
 		if i == len(c.nodes)-1 {
 			y = "logits"

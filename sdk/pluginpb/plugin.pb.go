@@ -1586,6 +1586,7 @@ type BuildNetworkRequest struct {
 	Batch         int64                  `protobuf:"varint,4,opt,name=batch,proto3" json:"batch,omitempty"`
 	Epochs        int64                  `protobuf:"varint,5,opt,name=epochs,proto3" json:"epochs,omitempty"`
 	Seed          uint64                 `protobuf:"varint,6,opt,name=seed,proto3" json:"seed,omitempty"`
+	Views         []*View                `protobuf:"bytes,7,rep,name=views,proto3" json:"views,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1660,6 +1661,13 @@ func (x *BuildNetworkRequest) GetSeed() uint64 {
 		return x.Seed
 	}
 	return 0
+}
+
+func (x *BuildNetworkRequest) GetViews() []*View {
+	if x != nil {
+		return x.Views
+	}
+	return nil
 }
 
 type Description struct {
@@ -2226,14 +2234,15 @@ const file_plugin_proto_rawDesc = "" +
 	"\aclasses\x18\x02 \x03(\tR\aclasses\"I\n" +
 	"\x04View\x12)\n" +
 	"\x04head\x18\x01 \x01(\v2\x15.rfexp.plugin.v1.HeadR\x04head\x12\x16\n" +
-	"\x06groups\x18\x02 \x03(\x05R\x06groups\"\xc8\x01\n" +
+	"\x06groups\x18\x02 \x03(\x05R\x06groups\"\xf5\x01\n" +
 	"\x13BuildNetworkRequest\x12\x16\n" +
 	"\x06config\x18\x01 \x01(\fR\x06config\x12,\n" +
 	"\x05input\x18\x02 \x01(\v2\x16.rfexp.plugin.v1.ShapeR\x05input\x12)\n" +
 	"\x04head\x18\x03 \x01(\v2\x15.rfexp.plugin.v1.HeadR\x04head\x12\x14\n" +
 	"\x05batch\x18\x04 \x01(\x03R\x05batch\x12\x16\n" +
 	"\x06epochs\x18\x05 \x01(\x03R\x06epochs\x12\x12\n" +
-	"\x04seed\x18\x06 \x01(\x04R\x04seed\"\xcb\x01\n" +
+	"\x04seed\x18\x06 \x01(\x04R\x04seed\x12+\n" +
+	"\x05views\x18\a \x03(\v2\x15.rfexp.plugin.v1.ViewR\x05views\"\xcb\x01\n" +
 	"\vDescription\x12.\n" +
 	"\x06layers\x18\x01 \x03(\v2\x16.rfexp.plugin.v1.LayerR\x06layers\x12\x1f\n" +
 	"\vkernel_path\x18\x02 \x01(\tR\n" +
@@ -2368,55 +2377,56 @@ var file_plugin_proto_depIdxs = []int32{
 	24, // 19: rfexp.plugin.v1.View.head:type_name -> rfexp.plugin.v1.Head
 	3,  // 20: rfexp.plugin.v1.BuildNetworkRequest.input:type_name -> rfexp.plugin.v1.Shape
 	24, // 21: rfexp.plugin.v1.BuildNetworkRequest.head:type_name -> rfexp.plugin.v1.Head
-	28, // 22: rfexp.plugin.v1.Description.layers:type_name -> rfexp.plugin.v1.Layer
-	3,  // 23: rfexp.plugin.v1.Layer.output:type_name -> rfexp.plugin.v1.Shape
-	4,  // 24: rfexp.plugin.v1.TrainRequest.batch:type_name -> rfexp.plugin.v1.Batch
-	2,  // 25: rfexp.plugin.v1.TrainRequest.targets:type_name -> rfexp.plugin.v1.Buffer
-	4,  // 26: rfexp.plugin.v1.PredictRequest.batch:type_name -> rfexp.plugin.v1.Batch
-	2,  // 27: rfexp.plugin.v1.PredictRequest.scores:type_name -> rfexp.plugin.v1.Buffer
-	2,  // 28: rfexp.plugin.v1.PredictRequest.embeddings:type_name -> rfexp.plugin.v1.Buffer
-	39, // 29: rfexp.plugin.v1.SaveRequest.metadata:type_name -> rfexp.plugin.v1.SaveRequest.MetadataEntry
-	5,  // 30: rfexp.plugin.v1.Plugin.Attach:input_type -> rfexp.plugin.v1.AttachRequest
-	0,  // 31: rfexp.plugin.v1.Plugin.Identify:input_type -> rfexp.plugin.v1.Empty
-	8,  // 32: rfexp.plugin.v1.Plugin.Open:input_type -> rfexp.plugin.v1.OpenRequest
-	12, // 33: rfexp.plugin.v1.Plugin.Read:input_type -> rfexp.plugin.v1.ReadRequest
-	13, // 34: rfexp.plugin.v1.Plugin.Record:input_type -> rfexp.plugin.v1.RecordRequest
-	15, // 35: rfexp.plugin.v1.Plugin.Listen:input_type -> rfexp.plugin.v1.ListenRequest
-	17, // 36: rfexp.plugin.v1.Plugin.Receive:input_type -> rfexp.plugin.v1.ReceiveRequest
-	0,  // 37: rfexp.plugin.v1.Plugin.Finish:input_type -> rfexp.plugin.v1.Empty
-	19, // 38: rfexp.plugin.v1.Plugin.BuildStep:input_type -> rfexp.plugin.v1.BuildStepRequest
-	20, // 39: rfexp.plugin.v1.Plugin.Apply:input_type -> rfexp.plugin.v1.ApplyRequest
-	21, // 40: rfexp.plugin.v1.Plugin.Classify:input_type -> rfexp.plugin.v1.ClassifyRequest
-	26, // 41: rfexp.plugin.v1.Plugin.BuildNetwork:input_type -> rfexp.plugin.v1.BuildNetworkRequest
-	29, // 42: rfexp.plugin.v1.Plugin.Train:input_type -> rfexp.plugin.v1.TrainRequest
-	31, // 43: rfexp.plugin.v1.Plugin.EndEpoch:input_type -> rfexp.plugin.v1.EndEpochRequest
-	32, // 44: rfexp.plugin.v1.Plugin.Predict:input_type -> rfexp.plugin.v1.PredictRequest
-	33, // 45: rfexp.plugin.v1.Plugin.Save:input_type -> rfexp.plugin.v1.SaveRequest
-	34, // 46: rfexp.plugin.v1.Plugin.Load:input_type -> rfexp.plugin.v1.LoadRequest
-	33, // 47: rfexp.plugin.v1.Plugin.Export:input_type -> rfexp.plugin.v1.SaveRequest
-	6,  // 48: rfexp.plugin.v1.Plugin.Attach:output_type -> rfexp.plugin.v1.AttachResponse
-	7,  // 49: rfexp.plugin.v1.Plugin.Identify:output_type -> rfexp.plugin.v1.Identity
-	9,  // 50: rfexp.plugin.v1.Plugin.Open:output_type -> rfexp.plugin.v1.Collection
-	0,  // 51: rfexp.plugin.v1.Plugin.Read:output_type -> rfexp.plugin.v1.Empty
-	14, // 52: rfexp.plugin.v1.Plugin.Record:output_type -> rfexp.plugin.v1.RecordProgress
-	16, // 53: rfexp.plugin.v1.Plugin.Listen:output_type -> rfexp.plugin.v1.Tuning
-	18, // 54: rfexp.plugin.v1.Plugin.Receive:output_type -> rfexp.plugin.v1.Block
-	0,  // 55: rfexp.plugin.v1.Plugin.Finish:output_type -> rfexp.plugin.v1.Empty
-	3,  // 56: rfexp.plugin.v1.Plugin.BuildStep:output_type -> rfexp.plugin.v1.Shape
-	0,  // 57: rfexp.plugin.v1.Plugin.Apply:output_type -> rfexp.plugin.v1.Empty
-	23, // 58: rfexp.plugin.v1.Plugin.Classify:output_type -> rfexp.plugin.v1.Classification
-	27, // 59: rfexp.plugin.v1.Plugin.BuildNetwork:output_type -> rfexp.plugin.v1.Description
-	30, // 60: rfexp.plugin.v1.Plugin.Train:output_type -> rfexp.plugin.v1.TrainResponse
-	0,  // 61: rfexp.plugin.v1.Plugin.EndEpoch:output_type -> rfexp.plugin.v1.Empty
-	0,  // 62: rfexp.plugin.v1.Plugin.Predict:output_type -> rfexp.plugin.v1.Empty
-	0,  // 63: rfexp.plugin.v1.Plugin.Save:output_type -> rfexp.plugin.v1.Empty
-	0,  // 64: rfexp.plugin.v1.Plugin.Load:output_type -> rfexp.plugin.v1.Empty
-	0,  // 65: rfexp.plugin.v1.Plugin.Export:output_type -> rfexp.plugin.v1.Empty
-	48, // [48:66] is the sub-list for method output_type
-	30, // [30:48] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	25, // 22: rfexp.plugin.v1.BuildNetworkRequest.views:type_name -> rfexp.plugin.v1.View
+	28, // 23: rfexp.plugin.v1.Description.layers:type_name -> rfexp.plugin.v1.Layer
+	3,  // 24: rfexp.plugin.v1.Layer.output:type_name -> rfexp.plugin.v1.Shape
+	4,  // 25: rfexp.plugin.v1.TrainRequest.batch:type_name -> rfexp.plugin.v1.Batch
+	2,  // 26: rfexp.plugin.v1.TrainRequest.targets:type_name -> rfexp.plugin.v1.Buffer
+	4,  // 27: rfexp.plugin.v1.PredictRequest.batch:type_name -> rfexp.plugin.v1.Batch
+	2,  // 28: rfexp.plugin.v1.PredictRequest.scores:type_name -> rfexp.plugin.v1.Buffer
+	2,  // 29: rfexp.plugin.v1.PredictRequest.embeddings:type_name -> rfexp.plugin.v1.Buffer
+	39, // 30: rfexp.plugin.v1.SaveRequest.metadata:type_name -> rfexp.plugin.v1.SaveRequest.MetadataEntry
+	5,  // 31: rfexp.plugin.v1.Plugin.Attach:input_type -> rfexp.plugin.v1.AttachRequest
+	0,  // 32: rfexp.plugin.v1.Plugin.Identify:input_type -> rfexp.plugin.v1.Empty
+	8,  // 33: rfexp.plugin.v1.Plugin.Open:input_type -> rfexp.plugin.v1.OpenRequest
+	12, // 34: rfexp.plugin.v1.Plugin.Read:input_type -> rfexp.plugin.v1.ReadRequest
+	13, // 35: rfexp.plugin.v1.Plugin.Record:input_type -> rfexp.plugin.v1.RecordRequest
+	15, // 36: rfexp.plugin.v1.Plugin.Listen:input_type -> rfexp.plugin.v1.ListenRequest
+	17, // 37: rfexp.plugin.v1.Plugin.Receive:input_type -> rfexp.plugin.v1.ReceiveRequest
+	0,  // 38: rfexp.plugin.v1.Plugin.Finish:input_type -> rfexp.plugin.v1.Empty
+	19, // 39: rfexp.plugin.v1.Plugin.BuildStep:input_type -> rfexp.plugin.v1.BuildStepRequest
+	20, // 40: rfexp.plugin.v1.Plugin.Apply:input_type -> rfexp.plugin.v1.ApplyRequest
+	21, // 41: rfexp.plugin.v1.Plugin.Classify:input_type -> rfexp.plugin.v1.ClassifyRequest
+	26, // 42: rfexp.plugin.v1.Plugin.BuildNetwork:input_type -> rfexp.plugin.v1.BuildNetworkRequest
+	29, // 43: rfexp.plugin.v1.Plugin.Train:input_type -> rfexp.plugin.v1.TrainRequest
+	31, // 44: rfexp.plugin.v1.Plugin.EndEpoch:input_type -> rfexp.plugin.v1.EndEpochRequest
+	32, // 45: rfexp.plugin.v1.Plugin.Predict:input_type -> rfexp.plugin.v1.PredictRequest
+	33, // 46: rfexp.plugin.v1.Plugin.Save:input_type -> rfexp.plugin.v1.SaveRequest
+	34, // 47: rfexp.plugin.v1.Plugin.Load:input_type -> rfexp.plugin.v1.LoadRequest
+	33, // 48: rfexp.plugin.v1.Plugin.Export:input_type -> rfexp.plugin.v1.SaveRequest
+	6,  // 49: rfexp.plugin.v1.Plugin.Attach:output_type -> rfexp.plugin.v1.AttachResponse
+	7,  // 50: rfexp.plugin.v1.Plugin.Identify:output_type -> rfexp.plugin.v1.Identity
+	9,  // 51: rfexp.plugin.v1.Plugin.Open:output_type -> rfexp.plugin.v1.Collection
+	0,  // 52: rfexp.plugin.v1.Plugin.Read:output_type -> rfexp.plugin.v1.Empty
+	14, // 53: rfexp.plugin.v1.Plugin.Record:output_type -> rfexp.plugin.v1.RecordProgress
+	16, // 54: rfexp.plugin.v1.Plugin.Listen:output_type -> rfexp.plugin.v1.Tuning
+	18, // 55: rfexp.plugin.v1.Plugin.Receive:output_type -> rfexp.plugin.v1.Block
+	0,  // 56: rfexp.plugin.v1.Plugin.Finish:output_type -> rfexp.plugin.v1.Empty
+	3,  // 57: rfexp.plugin.v1.Plugin.BuildStep:output_type -> rfexp.plugin.v1.Shape
+	0,  // 58: rfexp.plugin.v1.Plugin.Apply:output_type -> rfexp.plugin.v1.Empty
+	23, // 59: rfexp.plugin.v1.Plugin.Classify:output_type -> rfexp.plugin.v1.Classification
+	27, // 60: rfexp.plugin.v1.Plugin.BuildNetwork:output_type -> rfexp.plugin.v1.Description
+	30, // 61: rfexp.plugin.v1.Plugin.Train:output_type -> rfexp.plugin.v1.TrainResponse
+	0,  // 62: rfexp.plugin.v1.Plugin.EndEpoch:output_type -> rfexp.plugin.v1.Empty
+	0,  // 63: rfexp.plugin.v1.Plugin.Predict:output_type -> rfexp.plugin.v1.Empty
+	0,  // 64: rfexp.plugin.v1.Plugin.Save:output_type -> rfexp.plugin.v1.Empty
+	0,  // 65: rfexp.plugin.v1.Plugin.Load:output_type -> rfexp.plugin.v1.Empty
+	0,  // 66: rfexp.plugin.v1.Plugin.Export:output_type -> rfexp.plugin.v1.Empty
+	49, // [49:67] is the sub-list for method output_type
+	31, // [31:49] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_plugin_proto_init() }

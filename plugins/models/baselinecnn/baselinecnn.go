@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"rf-exp.example/rf-exp.git/plugins/models/cnn"
 	"rf-exp.example/rf-exp.git/plugins/models/internal/nn"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -36,9 +37,8 @@ func (model) Build(_ context.Context, req sdk.ModelRequest) (sdk.Network, error)
 	if err := req.Config.Decode(&c); err != nil {
 		return nil, err
 	}
-	return nn.New(req, nn.Keras, c.Optimizer,
-		nn.IQConv{Filters: c.Filters, Taps: c.Size, Activation: nn.ReLU, Pool: c.Pool, Stride: c.Pool, PoolPath: "pool"},
-		nn.Dense{Units: c.Units, Activation: nn.ReLU},
-		nn.Dense{Units: len(req.Head.Classes)},
-	)
+	return cnn.Config{Optimizer: c.Optimizer, Convention: "keras", Layers: []cnn.Layer{
+		{IQConv: &cnn.Conv{Filters: c.Filters, Size: c.Size, Activation: nn.ReLU, Pool: c.Pool, PoolPath: "pool"}},
+		{Dense: &nn.Dense{Units: c.Units, Activation: nn.ReLU}},
+	}}.Build(req)
 }

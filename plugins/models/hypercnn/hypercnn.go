@@ -7,6 +7,7 @@ import (
 	_ "embed"
 	"fmt"
 
+	"rf-exp.example/rf-exp.git/plugins/models/cnn"
 	"rf-exp.example/rf-exp.git/plugins/models/internal/nn"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -24,22 +25,9 @@ var Plugin = sdk.Plugin{
 
 type config struct {
 	nn.Optimizer
-	Activation nn.Activation `json:"activation"`
-	Blocks     []block       `json:"blocks"`
-	Dense      []dense       `json:"dense"`
-}
-
-type block struct {
-	Filters int     `json:"filters"`
-	Size    int     `json:"size"`
-	Dropout float32 `json:"dropout"`
-	Pool    int     `json:"pool"`
-	Stride  int     `json:"stride"`
-}
-
-type dense struct {
-	Units   int     `json:"units"`
-	Dropout float32 `json:"dropout"`
+	Activation nn.Activation
+	Blocks     []cnn.Conv
+	Dense      []nn.Dense
 }
 
 type model struct{}
@@ -49,15 +37,14 @@ func (model) Build(_ context.Context, req sdk.ModelRequest) (sdk.Network, error)
 	if err := req.Config.Decode(&c); err != nil {
 		return nil, err
 	}
-	var layers []nn.Layer
-	for i, b := range c.Blocks {
-		layers = append(layers, nn.IQConv{
-			Filters: b.Filters, Taps: b.Size, Activation: c.Activation, Dropout: b.Dropout,
-			Pool: b.Pool, Stride: b.Stride, PoolPath: fmt.Sprintf("blocks[%d].pool", i),
-		})
+	preset := cnn.Config{Optimizer: c.Optimizer, Convention: "keras"}
+	for i, block := range c.Blocks {
+		block.Activation, block.PoolPath = c.Activation, fmt.Sprintf("blocks[%d].pool", i)
+		preset.Layers = append(preset.Layers, cnn.Layer{IQConv: &block})
 	}
-	for _, d := range c.Dense {
-		layers = append(layers, nn.Dense{Units: d.Units, Activation: c.Activation, Dropout: d.Dropout})
+	for _, dense := range c.Dense {
+		dense.Activation = c.Activation
+		preset.Layers = append(preset.Layers, cnn.Layer{Dense: &dense})
 	}
-	return nn.New(req, nn.Keras, c.Optimizer, append(layers, nn.Dense{Units: len(req.Head.Classes)})...)
+	return preset.Build(req)
 }

@@ -6,6 +6,7 @@ import (
 	"context"
 	_ "embed"
 
+	"rf-exp.example/rf-exp.git/plugins/models/cnn"
 	"rf-exp.example/rf-exp.git/plugins/models/internal/nn"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -28,12 +29,10 @@ func (model) Build(_ context.Context, req sdk.ModelRequest) (sdk.Network, error)
 	if err := req.Config.Decode(&optimizer); err != nil {
 		return nil, err
 	}
-	block := func(filters int) nn.Conv {
-		return nn.Conv{Filters: filters, Taps: 9, Activation: nn.ReLU, Pool: 2, Stride: 2, Dropout: 0.5}
+	block := func(filters int) cnn.Layer {
+		return cnn.Layer{Conv: &cnn.Conv{Filters: filters, Size: 9, Activation: nn.ReLU, Pool: 2, Dropout: 0.5}}
 	}
-	return nn.New(req, nn.PyTorch, optimizer,
-		block(64), block(32), block(16),
-		nn.Dense{Units: 256, Activation: nn.ReLU, Dropout: 0.3},
-		nn.Dense{Units: len(req.Head.Classes)},
-	)
+	return cnn.Config{Optimizer: optimizer, Convention: "pytorch", Layers: []cnn.Layer{
+		block(64), block(32), block(16), {Dense: &nn.Dense{Units: 256, Activation: nn.ReLU, Dropout: 0.3}},
+	}}.Build(req)
 }

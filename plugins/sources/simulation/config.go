@@ -21,6 +21,7 @@ type config struct {
 	Payload       string
 	SNRDB         interval
 	DelaySpreadNs float64
+	SampleRatesHz []float64
 	waveform.Cells
 	WiFi struct {
 		RatesMbps []int
@@ -49,13 +50,19 @@ var presetFields = []struct {
 	path    string
 	presets []string
 }{
-	{"waveforms", []string{"tgax", "bench"}},
+	{"waveforms", []string{"tgax", "bench", "field"}},
+	{"samples", []string{"powder", "tgax", "bench"}},
+	{"sampleRatesHz", []string{"field"}},
+	{"cellular", []string{"powder", "tgax", "bench"}},
+	{"lte", []string{"powder", "tgax", "bench"}},
+	{"nr", []string{"powder", "tgax", "bench"}},
+	{"wifi", []string{"powder", "tgax", "bench"}},
 	{"days", []string{"powder"}},
 	{"sets", []string{"powder"}},
 	{"payload", []string{"powder"}},
-	{"delaySpreadNs", []string{"powder"}},
+	{"delaySpreadNs", []string{"powder", "field"}},
 	{"wifi.ratesMbps", []string{"powder"}},
-	{"hardware", []string{"powder", "bench"}},
+	{"hardware", []string{"powder", "bench", "field"}},
 }
 
 func checkPresetTakes(preset string, fields map[string]any) error {
@@ -70,7 +77,7 @@ func checkPresetTakes(preset string, fields map[string]any) error {
 				preset, strings.Join(field.presets, `" or "`))
 		}
 	}
-	if _, isRange := fields["snrDB"].(map[string]any); isRange && preset != "powder" {
+	if _, isRange := fields["snrDB"].(map[string]any); isRange && preset != "powder" && preset != "field" {
 		return sdk.ConfigErrorf("snrDB", "the preset %q has one SNR, not a range; give a number, as in snrDB: 10", preset)
 	}
 	return nil
@@ -92,8 +99,11 @@ func (c config) check() error {
 				"min (%g) is above max (%g): set both, to the same number for a fixed value", field.Min, field.Max)
 		}
 	}
-	if c.Preset == "powder" {
+	switch c.Preset {
+	case "powder":
 		return c.checkWiFiRates()
+	case "field":
+		return nil
 	}
 	return c.checkIndoorSize()
 }

@@ -7,7 +7,9 @@
 	//   "tgax":   802.11ac, LTE and NR, 20 MHz wide, cross an office (TGax Model D) to six antennas, at
 	//             5 GHz and 20 MS/s.
 	//   "bench":  imperfect radios carry the same signals to three receivers 50 cm apart, at 2.495 GHz and 10 MS/s.
-	preset: *"powder" | "tgax" | "bench"
+	//   "field":  each recording is 2 ms of 802.11, LTE or NR with its own bandwidth, load, channel, radios
+	//             and sample rate. It draws what `cellular`, `lte`, `nr` and `wifi` would set.
+	preset: *"powder" | "tgax" | "bench" | "field"
 
 	if preset == "powder" {
 		// The length of each recording. The default is 20 ms of LTE; POWDER's have about 5,300,000.
@@ -18,7 +20,11 @@
 		// transmitter and day, or one number.
 		snrDB: *{min: *5 | number & >=-40 & <=100, max: *20 | number & >=-40 & <=100} | number & >=-40 & <=100
 	}
-	if preset != "powder" {
+	if preset == "field" {
+		// The range that each recording draws from, or one number.
+		snrDB: *{min: *3 | number & >=-40 & <=100, max: *40 | number & >=-40 & <=100} | number & >=-40 & <=100
+	}
+	if preset == "tgax" || preset == "bench" {
 		let windows = {tgax: 100000, bench: 32000}[preset]
 
 		// The length of each recording, in samples of one antenna, up to 6,000,000. The default holds so many
@@ -30,7 +36,10 @@
 		snrDB: *10 | number & >=-40 & <=100 | {min?: number, max?: number}
 	}
 
-	// tgax, bench: the number of recordings of each protocol, each with its own payload and channel.
+	// field: the rates that each recording's receiver draws from. It sees the middle of a wider signal.
+	sampleRatesHz?: *[1.92e6, 5e6, 7.68e6, 10e6, 15.36e6, 20e6, 30.72e6] | [number & >=1e6 & <=1e8, ...number & >=1e6 & <=1e8]
+
+	// tgax, bench, field: the number of recordings of each protocol, each with its own payload and channel.
 	waveforms?: *500 | int & >=1 & <=10000
 
 	// powder: the number of days. Each has a new channel and SNR for every transmitter, and slightly other clocks.
@@ -43,20 +52,20 @@
 	// all recordings of a protocol loop the same frame, which a model can learn by heart.
 	payload?: *"own" | "shared"
 
-	// powder: the rms delay spread of the TDL-C channel. 0 gives a flat channel.
+	// powder, field: the rms delay spread of the TDL-C channel; under "field", the greatest. 0 gives a flat channel.
 	delaySpreadNs?: *300 | number & >=0 & <=10000
 
 	// What LTE and NR have in common, so that none of it tells them apart.
-	cellular: #Cellular
+	cellular?: #Cellular
 
 	// LTE alone.
-	lte: #LTE
+	lte?: #LTE
 
 	// The layout of the reference signal (DM-RS) in NR's data.
-	nr: #NR
+	nr?: #NR
 
 	// Wi-Fi alone.
-	wifi: {
+	wifi?: {
 		// powder: the rates that each packet draws from, named by their speed at 20 MHz. The default is all.
 		ratesMbps?: *[6, 9, 12, 18, 24, 36, 48, 54] | [...int]
 		// The silence after each packet, in microseconds (DIFS is 106 at 5 MHz, and 34 at 20 MHz).
@@ -64,7 +73,7 @@
 		gapUs: *0 | number & >=0 & <=1000
 	}
 
-	// powder, bench: each transmitter and receiver draws its faults once from these ranges.
+	// powder, bench, field: each transmitter and receiver draws its faults once from these ranges.
 	hardware?: {
 		// The largest gain error between I and Q, of either sign.
 		iqGainDB: *0.3 | number & >=0 & <=6
@@ -106,6 +115,16 @@
 	}
 	if preset != "powder" {
 		waveforms: _
+	}
+	if preset == "field" {
+		sampleRatesHz: _
+		delaySpreadNs: _
+	}
+	if preset != "field" {
+		cellular: _
+		lte:      _
+		nr:       _
+		wifi:     _
 	}
 	if preset != "tgax" {
 		hardware: _

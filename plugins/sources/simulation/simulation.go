@@ -43,7 +43,9 @@ func (s *source) Open(_ context.Context, req sdk.OpenRequest) (sdk.Collection, e
 		return sdk.Collection{}, err
 	}
 	key, plan := sceneKey{c, req.Seed}, powderScene
-	if c.Preset != "powder" {
+	if c.Preset == "field" {
+		plan = fieldScene
+	} else if c.Preset != "powder" {
 		key.config.SNRDB, plan = interval{}, indoorScene // Its signals take the SNR as they are read.
 	}
 
@@ -52,7 +54,7 @@ func (s *source) Open(_ context.Context, req sdk.OpenRequest) (sdk.Collection, e
 	if !reflect.DeepEqual(key, s.key) {
 		s.key, s.scene = key, plan(key.config, key.seed)
 		for i := range s.scene.recordings {
-			s.scene.recordings[i].Continuous = c.WiFi.GapUs == 0
+			s.scene.recordings[i].Continuous = c.WiFi.GapUs == 0 && c.Preset != "field"
 		}
 	}
 	return sdk.Collection{Recordings: s.scene.recordings, Reader: reader{s.scene, c.SNRDB.Min}}, nil

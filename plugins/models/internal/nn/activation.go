@@ -2,6 +2,7 @@ package nn
 
 import (
 	"math"
+	"strings"
 
 	"rf-exp.example/rf-exp.git/plugins/models/internal/kernel"
 )
@@ -16,6 +17,12 @@ const (
 	Tanh    Activation = "tanh"
 	Sigmoid Activation = "sigmoid"
 )
+
+// UnmarshalText takes a spec's "none" for Linear.
+func (a *Activation) UnmarshalText(text []byte) error {
+	*a = Activation(strings.TrimSuffix(string(text), "none"))
+	return nil
+}
 
 // floor is the activation's part in kernel's Rectify, which is all of it unless it is curved.
 func (a Activation) floor() float32 {

@@ -62,7 +62,10 @@ func (c Conv) build(at site) (layer, error) {
 }
 
 func (b *convBlock) describe() sdk.Layer {
-	pool := ", batch-norm" + poolLabel(b.Pool, b.Stride)
+	pool := ", batch-norm"
+	if b.Pool > 1 || b.Stride > 1 {
+		pool += poolLabel(b.Pool, b.Stride)
+	}
 	return sdk.Layer{
 		Name:   label(fmt.Sprintf("conv %d x %d", b.Filters, b.Taps), b.Activation, pool, b.Dropout),
 		Output: sdk.Shape{b.pools, b.out},

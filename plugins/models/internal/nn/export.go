@@ -11,10 +11,7 @@ import (
 func (n *network) Export(_ context.Context, req sdk.SaveRequest) error {
 	n.allocate(true)
 	e := &exporter{Chain: onnx.NewChain(n.input), shape: n.input}
-	for _, l := range n.layers {
-		l.(exportable).export(e)
-		e.shape = l.describe().Output
-	}
+	e.layers(n.layers)
 	return e.Write(req.To, n.classes, req.Metadata)
 }
 
@@ -26,6 +23,13 @@ type exporter struct {
 	*onnx.Chain
 	shape         sdk.Shape // of one window, in our order
 	channelsFirst bool
+}
+
+func (e *exporter) layers(all []layer) {
+	for _, l := range all {
+		l.(exportable).export(e)
+		e.shape = l.describe().Output
+	}
 }
 
 // toChannelsFirst readies windows for a convolution that takes them in this shape.

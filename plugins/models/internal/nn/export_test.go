@@ -16,7 +16,7 @@ import (
 
 func buildNetwork(t *testing.T, shape sdk.Shape, layers ...Layer) sdk.Network {
 	t.Helper()
-	n, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, PyTorch, Optimizer{Adam, 0.01}, layers...)
+	n, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, PyTorch, Optimizer{Method: Adam, Rate: 0.01}, layers...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -6,7 +6,7 @@ import (
 	"rf-exp.example/rf-exp.git/sdk"
 )
 
-// Layer is the plan of one layer: a [Conv], an [IQConv] or a [Dense].
+// Layer is the plan of one layer: a [Conv], [IQConv], [Pad], [Residual], [GlobalPool], [Dense] or [Heads].
 type Layer interface {
 	// inputLength is the fewest time steps that give an output of this many.
 	inputLength(output int) int
@@ -29,6 +29,12 @@ type layer interface {
 	// It may overwrite dy. It returns nil unless wantDx.
 	backward(p *pass, x, dy []float32, wantDx bool) (dx []float32)
 }
+
+// fixed is part of each layer that has nothing to train or store.
+type fixed struct{}
+
+func (fixed) parameters() []*parameter { return nil }
+func (fixed) statistics() []*array     { return nil }
 
 // site is a layer's place in its network.
 type site struct {

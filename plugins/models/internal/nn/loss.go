@@ -10,15 +10,14 @@ import (
 
 // crossEntropy is the graph's last layer. It maps a window's logits to its loss, in nats.
 type crossEntropy struct {
+	fixed
 	classes    int
 	logSums    []float64 // for each window, the log of the sum of exp(logit)
 	losses, dx buffer
 }
 
-func (*crossEntropy) describe() sdk.Layer      { return sdk.Layer{Name: "loss", Output: sdk.Shape{1}} }
-func (*crossEntropy) cost() int                { return 0 }
-func (*crossEntropy) parameters() []*parameter { return nil }
-func (*crossEntropy) statistics() []*array     { return nil }
+func (*crossEntropy) describe() sdk.Layer { return sdk.Layer{Name: "loss", Output: sdk.Shape{1}} }
+func (*crossEntropy) cost() int           { return 0 }
 
 func (e *crossEntropy) forward(p *pass, x []float32) []float32 {
 	losses := e.losses.sized(p.rows)

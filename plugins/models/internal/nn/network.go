@@ -16,17 +16,17 @@ import (
 )
 
 type network struct {
-	input       sdk.Shape
-	classes     int
-	layers      []layer
-	parameters  []*parameter
-	description sdk.Description
-	statistics  []*array
-	optimizer   Optimizer
-	convention  Convention
-	allocated   bool
-	pass        pass
-	graphs      map[int]*graph // by the batch's row count, since a graph's shapes are fixed
+	input           sdk.Shape
+	classes, epochs int
+	layers          []layer
+	parameters      []*parameter
+	description     sdk.Description
+	statistics      []*array
+	optimizer       Optimizer
+	convention      Convention
+	allocated       bool
+	pass            pass
+	graphs          map[int]*graph // by the batch's row count, since a graph's shapes are fixed
 }
 
 // New builds a classifier that is trained on the cross-entropy of the last layer's outputs. The
@@ -54,7 +54,7 @@ func New(req sdk.ModelRequest, convention Convention, optimizer Optimizer, layer
 	}
 
 	n := &network{
-		input: req.Input, classes: len(req.Head.Classes), convention: convention, optimizer: optimizer,
+		input: req.Input, classes: len(req.Head.Classes), epochs: req.Epochs, convention: convention, optimizer: optimizer,
 		graphs:      map[int]*graph{},
 		description: sdk.Description{KernelPath: kernels.Name},
 		pass:        pass{Set: kernels, seed: req.Seed, version: 1},
@@ -132,7 +132,7 @@ func (n *network) Train(ctx context.Context, req sdk.TrainRequest) (float64, err
 	}
 	n.pass.step++
 	n.pass.version++
-	n.optimizer.update(&n.pass, n.convention, n.parameters)
+	n.optimizer.inEpoch(req.Batch.Epoch, n.epochs).update(&n.pass, n.convention, n.parameters)
 	return loss, nil
 }
 

@@ -115,7 +115,7 @@ func TestAdamLeavesNoDenormals(t *testing.T) {
 		}
 		for p := (&pass{Set: set}); p.step < 10_000; {
 			p.step++
-			Optimizer{Adam, 0.001}.update(p, PyTorch, []*parameter{w})
+			Optimizer{Method: Adam, Rate: 0.001}.update(p, PyTorch, []*parameter{w})
 		}
 		if mean, square := w.moments[0][0], w.moments[1][0]; mean != 0 || square != 0 {
 			t.Errorf("%s: without gradients the running means end at %g and %g", set.Name, mean, square)

@@ -10,6 +10,18 @@ import (
 type Optimizer struct {
 	Method Method  `json:"optimizer"`
 	Rate   float64 `json:"rate"`
+	// Schedule is "cosine", for a rate that falls epoch by epoch, or else keeps it constant.
+	Schedule string `json:"schedule"`
+	// WeightDecay shrinks the weights, and no bias or batch-norm, apart from their gradient (Loshchilov and Hutter, 2019).
+	WeightDecay float64 `json:"weightDecay"`
+}
+
+// inEpoch gives the optimiser with the rate of one of so many epochs.
+func (o Optimizer) inEpoch(epoch, epochs int) Optimizer {
+	if o.Schedule == "cosine" {
+		o.Rate *= (1 + math.Cos(math.Pi*float64(epoch)/float64(max(1, epochs)))) / 2
+	}
+	return o
 }
 
 // Method names an optimiser. Each follows PyTorch's formula, with the constants of a [Convention].
@@ -49,6 +61,11 @@ func (o Optimizer) update(p *pass, c Convention, parameters []*parameter) {
 	for _, w := range parameters {
 		p.each(len(w.values), chunk, func(_ *scratch, from, to int) {
 			values, g := w.values[from:to], w.gradient[from:to]
+			if kept := float32(max(0, 1-o.Rate*o.WeightDecay)); kept < 1 && len(w.shape) > 1 {
+				for i, value := range values {
+					values[i] = kernel.Flush(value * kept)
+				}
+			}
 			switch o.Method {
 			case Adam:
 				p.Descend(values, g, w.moments[0][from:], w.moments[1][from:], step)

@@ -52,6 +52,23 @@ func (l Link) Receive(loop []complex128, seed uint64) *Reception {
 	return l.newReception(narrow.samples, rng)
 }
 
+// Tune gives a loop as a receiver at its centre would have it in so many samples, behind an ideal filter,
+// and at unit power. It reports false if almost none of its power passes.
+func Tune(loop []complex128, samples int) ([]complex128, bool) {
+	const leastShare = 0.02
+	sent, received, bins := newSignal(len(loop)), newSignal(samples), make([]complex128, len(loop))
+	copy(sent.samples, loop)
+	sent.analyze(bins)
+	passed := bins[max(0, len(bins)/2-samples/2):][:min(len(bins), samples)]
+	power := real(cmplxs.Dot(passed, passed))
+	if !(power > leastShare*real(cmplxs.Dot(bins, bins))) {
+		return nil, false
+	}
+	cmplxs.ScaleReal(1/math.Sqrt(power), passed)
+	received.synthesize(passed)
+	return received.samples, true
+}
+
 // signal is one period of a signal, with the FFT of its length.
 type signal struct {
 	samples []complex128
