@@ -8,6 +8,6 @@ import "embed"
 //
 //go:embed LICENSE go.mod go.sum
 //go:embed sdk/*.go sdk/pluginpb/*.go sdk/plugintest/*.go sdk/random/*.go
-//go:embed core/conform/*.go core/dataset/*.go core/host/*.go core/metrics/*.go core/results/*.go core/spec/*.go cue
-//go:embed internal/dsp/*.go internal/samplefile/*.go internal/sampleformat/*.go internal/textfile/*.go internal/words/*.go
+//go:embed core/activity/*.go core/calibrate/*.go core/conform/*.go core/dataset/*.go core/host/*.go core/metrics/*.go core/results/*.go core/spec/*.go cue
+//go:embed internal/dsp/*.go internal/limit/*.go internal/samplefile/*.go internal/sampleformat/*.go internal/textfile/*.go internal/words/*.go
 var SDK embed.FS

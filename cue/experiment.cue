@@ -119,7 +119,7 @@
 	// The plugin's name, or the path of its program.
 	use?: string
 	// In place of `use`: chains of steps. An empty chain gives the batch as it is.
-	join?: [[...#Step], ...[...#Step]]
+	join?: [...[...{...}]]
 	...
 }
 

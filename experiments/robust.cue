@@ -16,14 +16,20 @@ task: use: "joint"
 
 // The channel and the SNR change by the day. The carrier offset and the fine spectrum hardly do.
 features: [
-	{use: "multipath"},
-	{use: "carrier-offset", maxHz: 300},
-	{use: "noise", minSnrDB: 5, maxSnrDB: 40},
+	{use: "multipath", delaySpreadNs: 100},
+	{use: "carrier-offset", maxHz: 400},
+	{use: "noise", minSnrDB: 5, maxSnrDB: 50},
 	{join: [
-		[{use: "autocorrelation", lags: [512], span: 36}], // the prefix of LTE and NR
-		[{use: "autocorrelation", lags: [64]}],            // Wi-Fi's
-		[{use: "autocorrelation", lags: [256], span: 256, phase: false}], // NR's reference symbols
-		[{use: "spectrum", taper: "none", flatten: 8, keep: [{from: -304, to: -297}, {from: -4, to: 4}, {from: 297, to: 304}]}],
+		// The prefixes of LTE and NR, and of Wi-Fi, whose angle is the carrier offset.
+		[{use: "autocorrelation", lags: [512], span: 32}],
+		[{use: "autocorrelation", lags: [64], span: 12, period: 80}],
+		// NR's reference symbols.
+		[{use: "autocorrelation", lags: [256], span: 256, phase: false}],
+		// The two subcarriers in which LTE and NR differ, and their neighbours.
+		[{use: "symbol", size: 512, prefix: 36}, {
+			use: "spectrum", taper: "none", removeDC: false, flatten: 8
+			keep: [{from: -152, to: -148}, {from: -2, to: 2}, {from: 148, to: 152}]
+		}],
 	]},
 ]
 model: {
@@ -34,7 +40,7 @@ model: {
 	schedule:    "cosine"
 	weightDecay: 0.05
 }
-train: {epochs: 40, batch: 64}
+train: {epochs: 30, batch: 64}
 
 controls: [{name: "the paper's CNN", set: {
 	features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]

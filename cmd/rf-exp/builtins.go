@@ -26,7 +26,7 @@ import (
 
 var builtins = slices.Concat([]sdk.Plugin{
 	files.Plugin, powder.Plugin, simulation.Plugin, usrp.Plugin,
-	autocorrelation.Plugin, iqmagphase.Plugin, multistream.Plugin, normalize.Plugin, spectrum.Spectrogram, spectrum.Spectrum,
+	autocorrelation.Plugin, autocorrelation.Symbol, iqmagphase.Plugin, multistream.Plugin, normalize.Plugin, spectrum.Spectrogram, spectrum.Spectrum,
 }, augment.Plugins, []sdk.Plugin{
 	baselinecnn.Plugin, cnn.Plugin, hypercnn.Plugin, papercnn.Plugin,
 	tasks.Joint, tasks.Label, tasks.Protocol, tasks.Transmitter,

@@ -50,12 +50,12 @@ train: {epochs: 6, batch: 16}`))
 		sum += window.Confidence
 	}
 	if r.Path != "fast.cf32" || r.Class != "high" || r.ResampledToHz != 1e6 || r.Windows != 19 || r.Each[18].Start != 18*512 || math.Abs(r.Confidence-sum/19) > 1e-9 || found.Simulated {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v", r)
 	}
 
 	w.writeTone("short.cf32", 200e3, 1e6, 110)
 	found = w.predict("out", "low.cf32", "short.cf32", "--rate", "1e6")
 	if low, short := found.Recordings[0], found.Recordings[1]; low.Class != "low" || low.Confidence < 0.9 || low.Windows != 390 || low.Each != nil || short.Class != "high" || short.Windows != 1 {
-		t.Errorf("got %+v", found)
+		t.Errorf("got %+v", found.Recordings)
 	}
 }

@@ -138,7 +138,7 @@ func TestARadiosFaultEndsACapture(t *testing.T) {
 	}
 }
 
-// Some radios need a power cycle if their program ends while they stream (UHD issue 253).
+// Some radios need a power cycle if their program ends while they stream.
 func TestASignalFreesTheRadio(t *testing.T) {
 	for signal, status := range map[syscall.Signal]int{syscall.SIGINT: exitInterrupted, syscall.SIGTERM: exitInterrupted, syscall.SIGKILL: -1} {
 		t.Run(signal.String(), func(t *testing.T) {

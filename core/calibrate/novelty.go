@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"gonum.org/v1/gonum/stat"
 )
@@ -13,6 +14,9 @@ const (
 	foldedWidth = 64
 	// ridge is the share of the mean variance that is added in every direction.
 	ridge = 0.01
+	// nearby is the share of the way to the next class within which a window is never novel, however alike
+	// the validation windows were. It is leastDistance in the whitened space.
+	nearby, leastDistance = 0.1, 2
 )
 
 // Novelty is the logarithm of a window's least squared Mahalanobis distance from a class, under one
@@ -77,7 +81,7 @@ func fitNovelty(windows []Window, unknownShare float64) *Novelty {
 	}
 	slices.Sort(novelties)
 	n := fitClasses(windows)
-	n.Threshold = stat.Quantile(1-unknownShare, stat.Empirical, novelties, nil)
+	n.Threshold = max(stat.Quantile(1-unknownShare, stat.Empirical, novelties, nil), math.Log1p(leastDistance*leastDistance))
 	return n
 }
 
@@ -97,7 +101,7 @@ func fitClasses(windows []Window) *Novelty {
 		}
 		covariance.SymRankOne(covariance, 1/float64(len(windows)), deviation)
 	}
-	added := ridge*covariance.Trace()/float64(width) + 1e-9*(1+mat.Norm(means, 2))
+	added := ridge*covariance.Trace()/float64(width) + math.Pow(nearby/leastDistance*leastGap(means), 2) + 1e-9*(1+mat.Norm(means, 2))
 	for i := range width {
 		covariance.SetSym(i, i, covariance.At(i, i)+added)
 	}
@@ -122,4 +126,15 @@ func fitClasses(windows []Window) *Novelty {
 		}
 	}
 	return n
+}
+
+// leastGap is the least distance between two rows.
+func leastGap(means *mat.Dense) float64 {
+	least := math.MaxFloat32
+	for i := range means.RawMatrix().Rows {
+		for k := range i {
+			least = min(least, floats.Distance(means.RawRowView(i), means.RawRowView(k), 2))
+		}
+	}
+	return least
 }

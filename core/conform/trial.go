@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"time"
 
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -34,8 +35,10 @@ type trial struct {
 }
 
 func (s *suite) try(ctx context.Context, threads int, work func(*trial) error) error {
-	ctx, cancel := context.WithTimeoutCause(ctx, s.Timeout, fmt.Errorf("%s hangs, or needs a longer timeout than %s", s.entry, s.Timeout))
-	defer cancel()
+	// A deadline would travel with each call, and the plugin could meet it first.
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer time.AfterFunc(s.Timeout, func() { cancel(fmt.Errorf("%s hangs, or needs a longer timeout than %s", s.entry, s.Timeout)) }).Stop()
 	dir, err := os.MkdirTemp("", "rf-exp-check-")
 	if err != nil {
 		return err

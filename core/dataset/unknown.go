@@ -27,8 +27,8 @@ func (d *Data) setUnknownAside(all []stretch) (known []stretch, err error) {
 	}
 	var renumbered []int32
 	d.Head.Classes, renumbered = keepUsed(d.Head.Classes, used)
-	if len(d.strangers) == 0 || len(d.Head.Classes) < 2 {
-		return nil, sdk.ConfigErrorf("split.unknown", "it must name some recordings that can be tested, and leave two classes or more; change it")
+	if len(d.strangers) == 0 || len(d.Head.Classes) < 2 || slices.Contains(d.Head.Classes, sdk.Unknown) {
+		return nil, sdk.ConfigErrorf("split.unknown", "it must name some recordings that can be tested, and leave two classes or more, none of them %q; change it", sdk.Unknown)
 	}
 	for i := range known {
 		known[i].class = renumbered[known[i].class]

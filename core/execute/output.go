@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"crypto/sha256"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -74,7 +75,8 @@ func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome)
 
 func (b *bundle) addRun(o scored) {
 	folder := store.ModelFolder(len(b.Results.Runs))
-	b.files[filepath.Join(folder, store.ModelFile)] = store.JSONFile(o.model)
+	model := store.JSONFile(o.model)
+	b.files[filepath.Join(folder, store.ModelFile)], o.run.ModelSHA256 = model, fmt.Sprintf("%x", sha256.Sum256(model.Content))
 	b.files[filepath.Join(folder, store.WeightsFile)] = store.File{CopyOf: o.weights}
 	for name, file := range o.files {
 		b.files[filepath.Join(folder, name)] = file

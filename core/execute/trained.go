@@ -27,7 +27,10 @@ type trained struct {
 func (r *Runner) openTrained(ctx context.Context, dir string, run int) (*trained, error) {
 	var study struct {
 		Format int
-		Runs   []results.Place
+		Runs   []struct {
+			results.Place
+			ModelSHA256 string `json:"model_sha256"`
+		}
 	}
 	switch err := readStored(filepath.Join(dir, store.ResultsFile), &study, &study.Format); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -39,15 +42,15 @@ func (r *Runner) openTrained(ctx context.Context, dir string, run int) (*trained
 	}
 	folder := filepath.Join(dir, store.ModelFolder(run))
 	file := filepath.Join(folder, store.ModelFile)
-	t := &trained{place: study.Runs[run], weights: filepath.Join(folder, store.WeightsFile)}
+	t := &trained{place: study.Runs[run].Place, weights: filepath.Join(folder, store.WeightsFile)}
 	if err := readStored(file, &t.Model, &t.Format); err != nil {
 		return nil, err
 	}
-	if len(t.Window) != 3 || len(t.Classes) == 0 || len(t.SampleRatesHz) != len(t.Classes) || len(t.Labels) != len(t.Classes) {
-		return nil, fmt.Errorf("%s is damaged; run the study again", file)
+	hash, err := store.HashFile(ctx, file)
+	if err != nil || hash != study.Runs[run].ModelSHA256 || len(t.Window) != 3 || len(t.Classes) == 0 || len(t.SampleRatesHz) != len(t.Classes) || len(t.Labels) != len(t.Classes) {
+		return nil, fmt.Errorf("%s is damaged or edited; copy it again, or run the study again", file)
 	}
-	err := t.checkWeights(ctx)
-	if err != nil {
+	if err := t.checkWeights(ctx); err != nil {
 		return nil, err
 	}
 	t.spec, err = r.Checker.CheckTrained(file, t.Spec)

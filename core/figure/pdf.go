@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"image/color"
+	imagedraw "image/draw"
 	"image/png"
 	"io"
 	"math"
@@ -20,9 +21,10 @@ import (
 // pdfCanvas is a [vg.Canvas] for opaque colours, one font, and paths without arcs. gonum's own garbles
 // all but ASCII, embeds the whole font, and writes the date.
 type pdfCanvas struct {
-	doc    *fpdf.Fpdf
-	w, h   vg.Length
-	images int
+	doc  *fpdf.Fpdf
+	w, h vg.Length
+	// widest is the width of the latest image, in pixels.
+	widest int
 }
 
 func newPDF(w, h vg.Length) vg.CanvasWriterTo {
@@ -99,13 +101,21 @@ func (c *pdfCanvas) FillString(face font.Face, at vg.Point, text string) {
 }
 
 func (c *pdfCanvas) DrawImage(in vg.Rectangle, picture image.Image) {
+	// fpdf writes images of one width in a random order. So each is padded to be the widest, and then clipped.
+	size := picture.Bounds().Size()
+	c.widest = max(c.widest+1, size.X)
+	padded := image.NewRGBA(image.Rect(0, 0, c.widest, size.Y))
+	imagedraw.Draw(padded, padded.Rect, image.White, image.Point{}, imagedraw.Src)
+	imagedraw.Draw(padded, padded.Rect, picture, picture.Bounds().Min, imagedraw.Src)
 	var encoded bytes.Buffer
-	c.doc.SetError(png.Encode(&encoded, picture))
-	c.images++
-	name, options := fmt.Sprint(c.images), fpdf.ImageOptions{ImageType: "png"}
+	c.doc.SetError(png.Encode(&encoded, padded))
+	name, options := fmt.Sprint(c.widest), fpdf.ImageOptions{ImageType: "png"}
 	c.doc.RegisterImageOptionsReader(name, options, &encoded)
 	x, y := c.xy(vg.Point{X: in.Min.X, Y: in.Max.Y})
-	c.doc.ImageOptions(name, x, y, in.Size().X.Points(), in.Size().Y.Points(), false, options, 0, "")
+	w, h := in.Size().X.Points(), in.Size().Y.Points()
+	c.doc.ClipRect(x, y, w, h, false)
+	c.doc.ImageOptions(name, x, y, w*float64(c.widest)/float64(size.X), h, false, options, 0, "")
+	c.doc.ClipEnd()
 }
 
 func (c *pdfCanvas) WriteTo(w io.Writer) (int64, error) {

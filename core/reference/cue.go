@@ -18,17 +18,22 @@ const cueHeader = `// The schemas of rf-exp and its built-in plugins, for the cu
 `
 
 // cueRoot applies the schema. Embedding it brings the defaults and the required fields, but lets unknown
-// fields through, which the pattern then refuses.
-const cueRoot = `#Experiment
-[Name=string]: (#Experiment & {(Name): _})[Name]
-
-`
+// fields through. So a pattern refuses those at the top, and a closed copy those below.
+func (r *Reference) cueRoot() string {
+	var names, declared, copies []string
+	for _, f := range r.core.fields {
+		names, declared = append(names, f.name), append(declared, f.name+"?: _\n")
+		copies = append(copies, fmt.Sprintf("if %s != _|_ {%[1]q: %[1]s}\n", f.name))
+	}
+	return fmt.Sprintf("#Experiment\n[!~\"^(%s)$\"]: error(\"there is no such field\")\n%s_closed: #Experiment & {\n%s}\n",
+		strings.Join(names, "|"), strings.Join(declared, ""), strings.Join(copies, ""))
+}
 
 // CUE gives one file against which `cue vet` checks a spec. An unknown plugin may have any fields.
 func (r *Reference) CUE() ([]byte, error) {
 	imports, body := split(r.core.file)
 	for _, place := range places {
-		entry, known := "{\nuse!: string\n", []string{"true"}
+		entry, known := "", []string{"true"}
 		for _, p := range r.ofKind(place.kind) {
 			// Each schema has a struct of its own, since all define #Config.
 			more, definitions := split(p.file)
@@ -36,14 +41,16 @@ func (r *Reference) CUE() ([]byte, error) {
 			body += fmt.Sprintf("\n// %s.\n_plugins: %s: %q: {\n%s}\n", p.Summary, place.kind, p.Name, definitions)
 			entry += fmt.Sprintf("if use == %q {_plugins.%s[%[1]q].#Config}\n", p.Name, place.kind)
 		}
-		entry += "if " + strings.Join(known[min(1, len(known)-1):], " && ") + " {...}\n}"
-		if place.isList {
-			entry = "[..." + entry + "]"
+		entry += "if " + strings.Join(known[min(1, len(known)-1):], " && ") + " {...}\n"
+		if place.isList { // A join has no `use`.
+			entry = "[...{\nuse?: string\njoin?: _\nif use != _|_ {\n" + entry + "}\n}]"
+		} else {
+			entry = "{\nuse!: string\n" + entry + "}"
 		}
 		body += fmt.Sprintf("\n#Experiment: %s?: %s\n", place.field, entry)
 	}
 	slices.Sort(imports)
-	return format.Source([]byte(cueHeader + strings.Join(slices.Compact(imports), "") + "\n" + cueRoot + body))
+	return format.Source([]byte(cueHeader + strings.Join(slices.Compact(imports), "") + "\n" + r.cueRoot() + body))
 }
 
 // split gives the text of a file's imports, and of its definitions.

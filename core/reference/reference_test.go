@@ -56,15 +56,17 @@ func TestTheEditorsSchemasTellGoodSpecsFromBad(t *testing.T) {
 	}
 	for fields, good := range map[string]bool{
 		`model: use: "net"`: true,
-		`model: {use: "net", mode: "exact", digits: 2, layers: [{units: 64}]}`: true,
-		`model: {use: "./mine", any: 1}`:                                       true,
-		`seed: 2`:                                                              false,
-		`model: use: "net", sede: 2`:                                           false,
-		`model: use: "net", train: epochs: 0`:                                  false,
-		`model: {use: "net", mdoe: "fast"}`:                                    false,
-		`model: {use: "net", mode: "slow"}`:                                    false,
-		`model: {use: "net", layers: [{}]}`:                                    false,
-		`model: {use: "net", layers: [{units: 65}]}`:                           false,
+		`model: {use: "net", mode: "exact", digits: 2, layers: [{units: 64}]}`:  true,
+		`model: {use: "./mine", any: 1}`:                                        true,
+		`model: use: "net", features: [{join: [[], [{use: "c"}]]}, {use: "c"}]`: true,
+		`model: use: "net", train: epchs: 2`:                                    false,
+		`seed: 2`:                                                               false,
+		`model: use: "net", sede: 2`:                                            false,
+		`model: use: "net", train: epochs: 0`:                                   false,
+		`model: {use: "net", mdoe: "fast"}`:                                     false,
+		`model: {use: "net", mode: "slow"}`:                                     false,
+		`model: {use: "net", layers: [{}]}`:                                     false,
+		`model: {use: "net", layers: [{units: 65}]}`:                            false,
 	} {
 		spec := `source: use: "a", task: use: "b", ` + fields
 		for name, value := range map[string]cue.Value{

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
-	"strings"
 )
 
 // expectTables gives the spec's figures beside ours, if it states any.
@@ -13,7 +12,7 @@ func (s *study) expectTables() []Table {
 		return nil
 	}
 	table := Table{
-		Name: "expect", Caption: caption("Expected figures", strings.Join(s.splits, ", "), s.simulated),
+		Name: "expect", Caption: caption("Expected figures", s.splitName(), s.simulated),
 		Header: []string{"Figure", "Run", "From", "Expected", "Tolerance", "Ours", "Met"}, Text: 3,
 	}
 	plain := func(x float64) string { return strconv.FormatFloat(x, 'f', -1, 64) }

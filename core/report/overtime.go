@@ -3,9 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"rf-exp.example/rf-exp.git/core/figure"
 	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/internal/words"
 )
 
@@ -55,17 +57,23 @@ func (s *study) openSetTables() []Table {
 		Name: "open-set", Caption: caption("AUROC of unknown against known", "each run's split", s.simulated), Text: 1,
 		Header: []string{"Run", "One window", "Each recording"},
 	}
-	var single, whole []float64
+	var cases []string
+	single, whole := map[string][]float64{}, map[string][]float64{}
 	for _, run := range s.Runs {
 		if all := run.Test.OverTime; len(all) > 0 && all[0].AUROC != nil {
-			single, whole = append(single, *all[0].AUROC), append(whole, *all[len(all)-1].AUROC)
+			name, _ := run.Point[spec.CaseColumn].(string)
+			name = strings.Trim(name+", "+run.Control, ", ")
+			cases, single[name], whole[name] = addNew(cases, name), append(single[name], *all[0].AUROC), append(whole[name], *all[len(all)-1].AUROC)
 			table.Rows = append(table.Rows, []string{cmp.Or(run.Place.String(), run.Model), score(*all[0].AUROC), score(*all[len(all)-1].AUROC)})
 		}
 	}
-	if len(single) == 0 {
+	if len(cases) == 0 {
 		return nil
-	} else if len(single) > 1 {
-		table.Footer = []string{"Mean", score(mean(single)), score(mean(whole))}
+	}
+	for _, name := range cases {
+		if len(single[name]) > 1 {
+			table.Rows = append(table.Rows, []string{strings.TrimSuffix("Mean, "+name, ", "), score(mean(single[name])), score(mean(whole[name]))})
+		}
 	}
 	return []Table{table}
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // These shares, of the values and of the RMS, are worth a note.
-const notableClipping, notableOffset = 0.001, 0.05
+const notableClipping, notableOffset = 0.001, 0.1
 
 // Recordings lists what `inspect` found.
 func Recordings(found []results.Inspected) Table {

@@ -109,7 +109,14 @@ func (s *study) table(name, title string, columns ...string) Table {
 	if len(header) == 0 {
 		header = []string{""}
 	}
-	return Table{Name: name, Caption: caption(title, strings.Join(s.splits, ", or "), s.simulated), Header: slices.Concat(header, columns), Text: len(header)}
+	return Table{Name: name, Caption: caption(title, s.splitName(), s.simulated), Header: slices.Concat(header, columns), Text: len(header)}
+}
+
+func (s *study) splitName() string {
+	if len(s.splits) > 2 {
+		return "split as each row says"
+	}
+	return strings.Join(s.splits, ", or ")
 }
 
 // row starts a row of such a table.

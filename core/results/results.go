@@ -61,6 +61,8 @@ type Run struct {
 	Model      string    `json:"model"`
 	Parameters int       `json:"parameters"`
 	Simulated  bool      `json:"simulated"`
+	// ModelSHA256 is the hash of the run's model.json, which holds that of its weights.
+	ModelSHA256 string `json:"model_sha256"`
 	// DataSHA256 covers the recordings' samples, names and labels.
 	DataSHA256 string   `json:"data_sha256"`
 	Split      string   `json:"split"`
@@ -116,7 +118,7 @@ type Test struct {
 type Decisions struct {
 	// Windows and Seconds are the mean length observed. Seconds is 0 if a rate is unknown.
 	Windows float64 `json:"windows"`
-	Seconds float64 `json:"seconds"`
+	Seconds float64 `json:"signal_s"`
 	// Whole says that each vote took all of a recording's test windows.
 	Whole    bool    `json:"whole"`
 	Count    int     `json:"count"`

@@ -37,9 +37,9 @@ func check(t *testing.T, name, text string, tags, sets []string) (*Spec, error) 
 }
 
 func TestEveryFormResolvesAlike(t *testing.T) {
-	const want = `{"features":[{"method":"rms","use":"scale"}],"model":{"high":9,"low":1,"rate":0.001,"use":"net"},"seed":1,` +
+	const want = `{"calibration":{"unknownShare":0.01},"features":[{"method":"rms","use":"scale"}],"model":{"high":9,"low":1,"rate":0.001,"use":"net"},"seed":1,` +
 		`"source":{"groups":[],"use":"disk"},"split":{"by":"recording","test":0.2,"validation":0.2},"task":{"use":"joint"},` +
-		`"train":{"batch":256,"earlyStopping":false,"epochs":10,"patience":6,"shuffle":true},"windows":{"count":50000,"length":1024}}`
+		`"train":{"batch":256,"earlyStopping":false,"epochs":10,"patience":6,"shuffle":true},"windows":{"count":50000,"length":1024,"skipIdle":true}}`
 	const asJSON = `{"source":{"use":"disk"},"task":{"use":"joint"},"model":{"use":"net"},"windows":{"count":50000.0},"features":[{"use":"scale"}]}`
 	asCUE := minimal + "windows: count: *5e4 | int\nfeatures: [{use: \"scale\"}]\n"
 	for name, text := range map[string]string{

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"encoding/json"
+	"slices"
 	"strconv"
 
 	"rf-exp.example/rf-exp.git/internal/limit"
@@ -59,11 +60,16 @@ func stepPlaces(tree Tree, path Path) (places []Path) {
 func (d *Document) checkSteps() error {
 	for i, path := range stepPlaces(d.tree, Path{"features"}) {
 		entry, isStruct := path.In(d.tree).(Tree)
+		chains, _ := entry["join"].([]any)
+		_, named := entry["use"].(string)
 		switch {
 		case i == limit.Steps:
 			return d.errorf(path, "this is past the limit of %d feature steps; use fewer", limit.Steps)
-		case isStruct && entry["use"] == nil && (entry["join"] == nil || len(entry) > 1):
-			return d.errorf(path.Join("use"), "this field is required; add it, or give only `join`")
+		case named || !isStruct && len(path) == 2: // The core's schema words that.
+		case entry["join"] == nil || len(entry) > 1:
+			return d.errorf(path.Join("use"), "this field is required; give a plugin's name, or only `join`")
+		case len(chains) == 0 || slices.ContainsFunc(chains, func(chain any) bool { _, ok := chain.([]any); return !ok }):
+			return d.errorf(path.Join("join"), "give a list of chains, as [[{use: \"spectrum\"}], [{use: \"autocorrelation\"}]]")
 		}
 	}
 	return nil

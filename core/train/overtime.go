@@ -10,6 +10,7 @@ import (
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // answer is what a calibrated network made of one test window.
@@ -67,6 +68,8 @@ func decide(data *dataset.Data, groups [][]int, answers []answer) results.Decisi
 			if d.Unknown++; len(tested) > unknown {
 				class = unknown
 			}
+		} else if tested[class] == sdk.Unknown {
+			d.Unknown++
 		}
 		if class == int(first.Class) {
 			d.Accuracy++

@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"math"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/core/dataset"
 	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/metrics"
+	"rf-exp.example/rf-exp.git/sdk"
 )
 
 // ErrDiverged is the cause when a network's numbers stop being finite.
@@ -33,8 +35,17 @@ func (p *Pipeline) learn(ctx context.Context, pass Pass, advance func(windows in
 func (p *Pipeline) Judge(ctx context.Context, pass Pass, visit func(logits []float32, novelty float64, target int32)) error {
 	calibrated := make([]float32, len(p.classes)+1)
 	return p.embed(ctx, pass, p.judgedWidth(), func(logits, embedding []float32, target int32) {
-		visit(calibrated, p.Calibration.Apply(calibrated, logits, embedding), target)
+		visit(calibrated, p.calibrate(calibrated, logits, embedding), target)
 	})
+}
+
+// calibrate applies the calibration. A model that was trained on a class "unknown" gives that answer there.
+func (p *Pipeline) calibrate(out, logits, embedding []float32) (novelty float64) {
+	novelty = p.Calibration.Apply(out, logits, embedding)
+	if own, strange := slices.Index(p.classes, sdk.Unknown), len(logits); own >= 0 && out[strange] > 0 {
+		out[own], out[strange] = out[strange], -out[strange]
+	}
+	return novelty
 }
 
 // judgedWidth counts the embedding's values that the calibration needs.

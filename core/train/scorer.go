@@ -43,7 +43,7 @@ func (s *Scorer) Score(ctx context.Context, windows []float32, rows []sdk.Row) (
 		return nil, err
 	}
 	for i := range rows {
-		p.Calibration.Apply(s.calibrated[i*(classes+1):], s.logits.Values[i*classes:][:classes], s.embeddings.Values[i*width:][:width])
+		p.calibrate(s.calibrated[i*(classes+1):], s.logits.Values[i*classes:][:classes], s.embeddings.Values[i*width:][:width])
 	}
 	return s.calibrated[:len(rows)*(classes+1)], nil
 }

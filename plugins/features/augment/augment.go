@@ -37,9 +37,7 @@ func plugin[C change](name, summary string) sdk.Plugin {
 		streams := shape[2]
 		step := iqstep.EachStream(shape, shape, func(w *iqstep.Work, row sdk.Row, stream int, out []float32) {
 			config.apply(w, row, random.New(row.Seed, name), random.New(row.Seed, name, stream))
-			for n, x := range w.X {
-				out[2*n*streams+stream], out[(2*n+1)*streams+stream] = float32(real(x)), float32(imag(x))
-			}
+			iqstep.Put(out, w.X, stream, streams)
 		})
 		if r, ok := any(config).(noise); ok && r.MinSNRDB > r.MaxSNRDB {
 			return step, sdk.ConfigErrorf("minSnrDB", "%g is above maxSnrDB, %g; swap them", r.MinSNRDB, r.MaxSNRDB)

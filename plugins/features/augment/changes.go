@@ -20,8 +20,6 @@ func gaussian(rms float64, draw *rand.Rand) complex128 {
 	return complex(draw.NormFloat64()*rms/math.Sqrt2, draw.NormFloat64()*rms/math.Sqrt2)
 }
 
-func rms(x []complex128) float64 { return math.Sqrt(real(cmplxs.Dot(x, x)) / float64(max(1, len(x)))) }
-
 type phase struct{ MaxDeg float64 }
 
 func (p phase) apply(w *iqstep.Work, _ sdk.Row, shared, _ *rand.Rand) {
@@ -39,16 +37,13 @@ type carrierOffset struct{ MaxHz float64 }
 func (carrierOffset) needsRate() {}
 
 func (c carrierOffset) apply(w *iqstep.Work, row sdk.Row, shared, _ *rand.Rand) {
-	turn, step := complex(1, 0), cmplx.Rect(1, 2*math.Pi*within(c.MaxHz, shared)/row.SampleRateHz)
-	for n := range w.X {
-		w.X[n], turn = w.X[n]*turn, turn*step
-	}
+	iqstep.Turn(w.X, 2*math.Pi*within(c.MaxHz, shared)/row.SampleRateHz)
 }
 
 type noise struct{ MinSNRDB, MaxSNRDB float64 }
 
 func (n noise) apply(w *iqstep.Work, _ sdk.Row, shared, own *rand.Rand) {
-	level := rms(w.X) / amplitude(n.MinSNRDB+(n.MaxSNRDB-n.MinSNRDB)*shared.Float64())
+	level := math.Sqrt(w.Power()) / amplitude(n.MinSNRDB+(n.MaxSNRDB-n.MinSNRDB)*shared.Float64())
 	for i := range w.X {
 		w.X[i] += gaussian(level, own)
 	}
@@ -84,7 +79,7 @@ func (m multipath) apply(w *iqstep.Work, row sdk.Row, _, own *rand.Rand) {
 		}
 		cmplxs.AddScaled(sum[delay:], gaussian(1, own), w.X[:len(sum)-delay])
 	}
-	if level := rms(sum); level > 0 {
-		cmplxs.ScaleRealTo(w.X, rms(w.X)/level, sum)
+	if level := real(cmplxs.Dot(sum, sum)); level > 0 {
+		cmplxs.ScaleRealTo(w.X, math.Sqrt(w.Power()*float64(len(sum))/level), sum)
 	}
 }

@@ -8,6 +8,9 @@ import (
 	"math/cmplx"
 	"slices"
 
+	"gonum.org/v1/gonum/cmplxs"
+	"gonum.org/v1/gonum/floats"
+
 	"rf-exp.example/rf-exp.git/plugins/features/internal/iqstep"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -22,10 +25,10 @@ var Plugin = iqstep.Plugin("autocorrelation", "Lagged or cyclic autocorrelation,
 const quiet = 0.01
 
 type config struct {
-	Lags        []int
-	Span, Steps int
-	Cycle       float64
-	Phase       bool
+	Lags          []int
+	Span, Steps   int
+	Period, Cycle float64
+	Phase         bool
 }
 
 func build(c config, input sdk.Shape) (sdk.Step, error) {
@@ -37,18 +40,15 @@ func build(c config, input sdk.Shape) (sdk.Step, error) {
 		parts = 3
 	}
 	return iqstep.EachStream(input, sdk.Shape{c.Steps, len(c.Lags), parts, streams}, func(w *iqstep.Work, _ sdk.Row, stream int, out []float32) {
-		power := w.Center()
-		energies := w.Real(len(w.X) + 1)
-		for n, x := range w.X {
-			energies[n+1] = energies[n] + iqstep.Power(x) + quiet*power
-		}
+		w.Center()
+		power := w.Power()
 		for i, lag := range c.Lags {
 			if lag >= len(w.X) || power == 0 {
 				continue
 			}
-			sums := c.runningSums(w, lag)
+			sums := c.runningSums(w, lag, power)
 			for step := range c.Steps {
-				r := c.strongest(sums, energies, lag, step)
+				r, _ := sums.strongest(step, c.Steps)
 				for part, value := range []float64{cmplx.Abs(r), real(r), imag(r)}[:parts] {
 					out[((step*len(c.Lags)+i)*parts+part)*streams+stream] = float32(value)
 				}
@@ -57,33 +57,55 @@ func build(c config, input sdk.Shape) (sdk.Step, error) {
 	}), nil
 }
 
-// runningSums gives, at n, the sum over m < n of x[m+lag] * conj(x[m]) * exp(-2πi * cycle * m).
-func (c config) runningSums(w *iqstep.Work, lag int) []complex128 {
-	sums := w.Complex(len(w.X) - lag + 1)
-	sum, turn, step := complex(0, 0), complex(1, 0), cmplx.Rect(1, -2*math.Pi*c.Cycle)
-	for m, later := range w.X[lag:] {
-		product := later * cmplx.Conj(w.X[m])
-		if c.Cycle != 0 {
-			product, turn = product*turn, turn*step
-		}
-		sum += product
-		sums[m+1] = sum
-	}
-	return sums
+// sums holds, at n, the sums over the places before n of the lagged products, and of their samples' mean power.
+type sums struct {
+	products []complex128
+	energies []float64
+	span     int
 }
 
-// strongest gives the largest coefficient among the spans that start in one step.
-func (c config) strongest(sums []complex128, energies []float64, lag, step int) complex128 {
-	products := len(sums) - 1
-	span := min(cmp.Or(c.Span, products), products)
-	starts := products - span + 1
-	first := step * starts / c.Steps
-	best, bestEnergy := complex(0, 0), 1.0
-	for n := first; n == first || n < (step+1)*starts/c.Steps; n++ {
-		sum, energy := sums[n+span]-sums[n], (energies[n+span]-energies[n]+energies[n+lag+span]-energies[n+lag])/2
-		if iqstep.Power(sum)*bestEnergy*bestEnergy > iqstep.Power(best)*energy*energy {
-			best, bestEnergy = sum, energy
+// runningSums sums x[m+lag] * conj(x[m]) * exp(-2πi * cycle * m). With a period, m's place is within that.
+func (c config) runningSums(w *iqstep.Work, lag int, power float64) sums {
+	count, period := len(w.X)-lag, c.Period
+	places, wrapped := count, 0
+	if period == 0 || period >= float64(count) {
+		period = float64(count)
+	} else {
+		places = int(math.Round(period))
+		wrapped = min(cmp.Or(c.Span, places), places) - 1
+	}
+	s := sums{w.Complex(places + wrapped + 1), w.Real(places + wrapped + 1), min(cmp.Or(c.Span, places), places)}
+	step := cmplx.Rect(1, -2*math.Pi*c.Cycle)
+	for symbol := 0.0; int(symbol*period) < count; symbol++ {
+		first := int(symbol * period)
+		early := w.X[first:min(count, first+places)]
+		late, products, energies := w.X[first+lag:][:len(early)], s.products[1:][:len(early)], s.energies[1:][:len(early)]
+		turn := cmplx.Rect(1, -2*math.Pi*c.Cycle*float64(first))
+		for m, x := range early {
+			product := late[m] * cmplx.Conj(x)
+			if c.Cycle != 0 {
+				product, turn = product*turn, turn*step
+			}
+			products[m] += product
+			energies[m] += (iqstep.Power(x)+iqstep.Power(late[m]))/2 + quiet*power
 		}
 	}
-	return best * complex(1/bestEnergy, 0)
+	copy(s.products[places+1:], s.products[1:])
+	copy(s.energies[places+1:], s.energies[1:])
+	cmplxs.CumSum(s.products, s.products)
+	floats.CumSum(s.energies, s.energies)
+	return s
+}
+
+// strongest gives the largest coefficient among the spans that start in one of so many steps, and that start.
+func (s sums) strongest(step, steps int) (r complex128, start int) {
+	starts := len(s.products) - s.span
+	first, end, bestEnergy := step*starts/steps, (step+1)*starts/steps, 1.0
+	for n := first; n < max(end, first+1); n++ {
+		sum, energy := s.products[n+s.span]-s.products[n], s.energies[n+s.span]-s.energies[n]
+		if iqstep.Power(sum)*bestEnergy*bestEnergy > iqstep.Power(r)*energy*energy {
+			r, bestEnergy, start = sum, energy, n
+		}
+	}
+	return r * complex(1/bestEnergy, 0), start
 }

@@ -8,6 +8,9 @@
 	span?: int & >=1
 	// The span slides over the window. Each of so many equal steps of its way gives its strongest correlation.
 	steps: *1 | int & >=1 & <=16777216
+	// The length of a symbol, which need not be whole. The products of all symbols are then added place by
+	// place, and the span slides over one period. That sums the prefixes, and leaves out the rest.
+	period?: number & >=1 & <=16777216
 	// The cyclic frequency, in cycles a sample, such as 1/548 for a symbol of 548 samples.
 	cycle: *0 | number & >=-0.5 & <=0.5
 	// Whether to give the real and imaginary parts. Their angle is the carrier offset times the lag.

@@ -6,4 +6,6 @@
 	hop?: int & >=1
 	// "none" resolves finer detail, and "hann" leaks less.
 	taper: *"hann" | "none"
+	// Whether each stream's mean, and with it a receiver's DC offset, is taken out first.
+	removeDC: *true | bool
 }

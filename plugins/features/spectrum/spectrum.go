@@ -35,8 +35,9 @@ const floor = 1e-4
 
 // transform holds the settings that both features have.
 type transform struct {
-	Bins  int
-	Taper string
+	Bins     int
+	Taper    string
+	RemoveDC bool
 }
 
 func (t transform) check() error {
@@ -96,7 +97,9 @@ func buildSpectrum(c spectrumConfig, input sdk.Shape) (sdk.Step, error) {
 	}
 	weights, streams := c.weights(), input[2]
 	return iqstep.EachStream(input, sdk.Shape{len(kept), streams}, func(w *iqstep.Work, _ sdk.Row, stream int, out []float32) {
-		w.Center()
+		if c.RemoveDC {
+			w.Center()
+		}
 		levels := w.Real(c.Bins)
 		for start := 0; start == 0 || start+c.Bins <= len(w.X); start += c.Bins / 2 {
 			addPower(levels, w, w.X[start:min(len(w.X), start+c.Bins)], weights)
@@ -124,7 +127,9 @@ func buildSpectrogram(c spectrogramConfig, input sdk.Shape) (sdk.Step, error) {
 	c.Hop = cmp.Or(c.Hop, c.Bins/2)
 	weights, frames, streams := c.weights(), (input[0]-c.Bins)/c.Hop+1, input[2]
 	return iqstep.EachStream(input, sdk.Shape{frames, c.Bins, streams}, func(w *iqstep.Work, _ sdk.Row, stream int, out []float32) {
-		w.Center()
+		if c.RemoveDC {
+			w.Center()
+		}
 		levels := w.Real(c.Bins * (max(0, len(w.X)-c.Bins)/c.Hop + 1))
 		for frame := range len(levels) / c.Bins {
 			addPower(levels[frame*c.Bins:][:c.Bins], w, w.X[frame*c.Hop:min(len(w.X), frame*c.Hop+c.Bins)], weights)

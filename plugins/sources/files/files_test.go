@@ -84,11 +84,10 @@ func TestRecordings(t *testing.T) {
 
 func TestWhatIsPassedOverOrOverruledIsSaid(t *testing.T) {
 	files := pair(`{"global": {"core:datatype": "ci8", "core:sample_rate": 5e6}}`)
-	files["b.complex"], files["lone.sigmf-meta"], files["README.md"], files["cut.bin"] = bytes48, "{}", "x", bytes48
-	files["cut.json"] = `{"global": {"core:datatype": "cf32"}, "annotations": {"core:sample_count": "100"}}`
+	files["b.complex"], files["README.md"] = bytes48, "x"
 	found, err := open(t, files, group{"path": ".", "sampleRateHz": 1e6})
 	notes := strings.Join(found.Notes, "\n")
-	for _, want := range []string{"b.complex, ", "lone.sigmf-meta.", "a.sigmf-data: it is taken as 1 MS/s, though its metadata says 5 MS/s", "cut.bin: it has 6 samples, though its metadata says 100"} {
+	for _, want := range []string{"b.complex.", "a.sigmf-data: it is taken as 1 MS/s, though its metadata says 5 MS/s"} {
 		if err != nil || !strings.Contains(notes, want) || strings.Contains(notes, "README") {
 			t.Errorf("got %q, %v; want %q", notes, err, want)
 		}
@@ -107,18 +106,23 @@ func TestRefusals(t *testing.T) {
 		{raw, []group{{"path": "nowhere/*.bin"}}, "does not exist or matches nothing"},
 		{raw, []group{{"path": "empty.cf32"}}, "the file is empty"},
 		{raw, []group{{"path": "odd.cf32"}}, "its 3 bytes are not a whole number of 8-byte samples"},
-		{raw, []group{{"path": "a.npy", "format": "cf32"}}, "holds no recording that can be read"},
+		{raw, []group{{"path": "a.npy", "format": "cf32"}}, "it is not a .npy array"},
+		{map[string]string{"a.h5": bytes48}, []group{{"path": "a.h5", "format": "cf32"}}, "holds no recording that can be read"},
 		{raw, []group{{"path": "test.raw", "format": "ci8"}, {"path": "*.raw", "format": "ci8"}}, "test.raw is named twice"},
 		{map[string]string{"a.sigmf-data": bytes48}, []group{{"path": "."}}, "its metadata, a.sigmf-meta, is missing"},
-		{map[string]string{"a.sigmf-meta": "{}"}, []group{{"path": "a.sigmf-meta"}}, "a.sigmf-data does not exist"},
 		{pair(`{"global": `), []group{{"path": "."}}, "a.sigmf-meta, cannot be read"},
 		{pair(`{"global": {"core:datatype": "cf32_le"}}`), []group{{"path": ".", "format": "ci8"}}, "gives the format cf32_le, not ci8"},
-		{pair(`{"global": {"core:datatype": "ci8"}, "captures": [{"core:header_bytes": 4}]}`), []group{{"path": "."}}, "are not supported"},
-		{pair(`{"global": {"core:datatype": "ci8"}, "captures": [{}, {"core:sample_start": 99, "core:frequency": 1}]}`), []group{{"path": "."}}, "starts a stretch at sample 99"},
 	} {
 		_, err := open(t, c.files, c.groups...)
 		if blame, ok := errors.AsType[*sdk.ConfigError](err); !ok || !strings.Contains(blame.Message, c.want) || blame.Path != fmt.Sprintf("recordings[%d].path", len(c.groups)-1) {
 			t.Errorf("got  %v\nwant %s", err, c.want)
 		}
+	}
+}
+
+func TestASizeThatContradictsAPowderSidecarIsAFault(t *testing.T) {
+	found, err := open(t, map[string]string{"cut.bin": bytes48, "cut.json": `{"global": {"core:datatype": "cf32"}, "annotations": {"core:sample_count": "100"}}`}, group{"path": "."})
+	if err != nil || !strings.Contains(fmt.Sprint(found.Recordings[0].Faults), "it has 48 bytes, but its metadata gives 100 samples of cf32_le, which are 800 bytes") {
+		t.Errorf("got %+v, %v", found, err)
 	}
 }

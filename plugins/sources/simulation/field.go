@@ -3,10 +3,14 @@ package simulation
 import (
 	"fmt"
 	"math"
+	"math/cmplx"
 	"math/rand/v2"
+
+	"gonum.org/v1/gonum/cmplxs"
 
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/cellular"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/channel"
+	"rf-exp.example/rf-exp.git/plugins/sources/internal/lte"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/waveform"
 	"rf-exp.example/rf-exp.git/plugins/sources/internal/wifi"
 	"rf-exp.example/rf-exp.git/sdk"
@@ -34,7 +38,14 @@ var fieldProtocols = []struct {
 }{
 	{"4G", "4G", func(_ float64, rng *rand.Rand) []complex128 {
 		cell := fieldCells(0, rng).DrawLTE(oneOf(rng, 6, 15, 25, 25, 50, 75, 100), 1+rng.IntN(3), rng)
-		return cell.Subframes(rng.IntN(cellular.Subframes), fieldSeconds*1000, rng)
+		first := rng.IntN(cellular.Subframes)
+		x := cell.Subframes(first, fieldSeconds*1000, rng)
+		if second := cell.(lte.Cell); rng.IntN(2) == 0 {
+			// An idle cell three IDs on has its pilots where a second antenna port would.
+			second.ID, second.Traffic = (second.ID+3)%lte.CellIDs, cellular.Traffic{}
+			cmplxs.AddScaled(x, cmplx.Rect(interval{0.3, 1.2}.draw(rng), within(math.Pi).draw(rng)), second.Subframes(first, fieldSeconds*1000, rng))
+		}
+		return x
 	}},
 	{"5G", "5G NR", func(carrierHz float64, rng *rand.Rand) []complex128 {
 		// A wider spacing is the 15 kHz signal played faster.
@@ -52,6 +63,39 @@ var fieldProtocols = []struct {
 		}
 		return wifi.Traffic{RatesMbps: wifi.RatesMbps(), GapSamples: gap}.Loop(samples, rng)
 	}},
+	{"other", sdk.Unknown, func(_ float64, rng *rand.Rand) []complex128 { return otherSignal(rng) }},
+}
+
+// otherSignal draws what is no OFDM: a single carrier with raised-cosine pulses, FM, tones, or a band of noise.
+func otherSignal(rng *rand.Rand) []complex128 {
+	x, width := make([]complex128, int(fieldSeconds*oneOf(rng, 8e6, 16e6))), oneOf(rng, 1, 2, 2, 4, 5, 8, 10, 16, 32, 100)
+	symbols := make([]complex128, len(x)/width)
+	oneOf(rng, cellular.QPSK, cellular.QAM16, cellular.QAM64).Fill(symbols, rng)
+	kind, rollOff, reach, angle := rng.IntN(8), interval{0.2, 0.5}.draw(rng), 6, 0.0
+	for k := range symbols {
+		switch kind {
+		case 0, 1, 2:
+			symbols[k] = complex(rng.NormFloat64(), rng.NormFloat64())
+		case 3:
+			symbols[k] = complex(real(symbols[k]), 0)
+		}
+	}
+	for n := -reach * width; n <= reach*width; n++ {
+		t := float64(n)/float64(width) + 1e-6 // Clear of the pulse's removable poles.
+		weight := math.Sin(math.Pi*t) / (math.Pi * t) * math.Cos(math.Pi*rollOff*t) / (1 - 4*rollOff*rollOff*t*t)
+		for k, symbol := range symbols {
+			x[(k*width+n+len(x))%len(x)] += symbol * complex(weight, 0)
+		}
+	}
+	deviation, turns := oneOf(rng, 0, rng.Float64()), oneOf(rng, 0, rng.IntN(6000)-3000)
+	for n := range x {
+		if kind == 4 {
+			angle += deviation * real(x[n]) / float64(width)
+			x[n] = cmplx.Rect(1, angle)
+		}
+		x[n] *= cmplx.Rect(1, 2*math.Pi*float64(turns*n)/float64(len(x)))
+	}
+	return x
 }
 
 // fieldScene plans the preset "field". All but the signal is drawn alike for every protocol.

@@ -7,8 +7,8 @@
 	//   "tgax":   802.11ac, LTE and NR, 20 MHz wide, cross an office (TGax Model D) to six antennas, at
 	//             5 GHz and 20 MS/s.
 	//   "bench":  imperfect radios carry the same signals to three receivers 50 cm apart, at 2.495 GHz and 10 MS/s.
-	//   "field":  each recording is 2 ms of 802.11, LTE or NR with its own bandwidth, load, channel, radios
-	//             and sample rate. It draws what `cellular`, `lte`, `nr` and `wifi` would set.
+	//   "field":  each recording is 2 ms of 802.11, LTE, NR or another signal ("unknown") with its own bandwidth,
+	//             load, channel, radios and sample rate. It draws what `cellular`, `lte`, `nr` and `wifi` would set.
 	preset: *"powder" | "tgax" | "bench" | "field"
 
 	if preset == "powder" {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize"
+
 	"rf-exp.example/rf-exp.git/internal/sigmf"
 	"rf-exp.example/rf-exp.git/internal/words"
 )
@@ -21,7 +23,11 @@ const faintestDB = -15
 func notes(c config, takes []*take, dir string) []string {
 	var all []string
 	var made []sigmf.Meta
+	var pendingBytes int64
 	for _, t := range takes {
+		if !t.complete {
+			pendingBytes += 8 * (t.Samples - t.stored) * int64(t.Streams)
+		}
 		if t.complete {
 			made = append(made, t.meta)
 		} else if t.stored > 0 {
@@ -31,21 +37,30 @@ func notes(c config, takes []*take, dir string) []string {
 	if hasOtherSettings(takes, dir) {
 		all = append(all, fmt.Sprintf("%s has recordings that were made with other settings. They stay as they are, and do not stand in for these.", dir))
 	}
+	if len(made) < len(takes) {
+		all = append(all, fmt.Sprintf("%s: %s still to be recorded.", c.count(len(takes)-len(made)), humanize.Bytes(uint64(pendingBytes))))
+	}
 	if len(made) == 0 {
 		return all
 	}
-	what := words.Count(len(made), "recording")
-	if c.simulated() {
-		what = words.Count(len(made), "simulated recording")
-	}
-	if c.Transmit != nil {
-		what += fmt.Sprintf(" at a transmit gain of %g dB", c.Transmit.GainDB)
-	}
+	what := c.count(len(made))
 	all = append(all, fmt.Sprintf("%s: made %s. Every run reuses them from %s.", what, whenMade(made), dir))
 	for _, detail := range slices.Concat(departures(c, made[0]), gapCounts(made), reception(made)) {
 		all = append(all, what+": "+detail+".")
 	}
 	return all
+}
+
+// count gives the form "15 recordings at a transmit gain of 20 dB".
+func (c config) count(recordings int) string {
+	what := words.Count(recordings, "recording")
+	if c.simulated() {
+		what = words.Count(recordings, "simulated recording")
+	}
+	if c.Transmit != nil {
+		what += fmt.Sprintf(" at a transmit gain of %g dB", c.Transmit.GainDB)
+	}
+	return what
 }
 
 // hasOtherSettings reports whether a take that is missing has a namesake on disk.

@@ -4,6 +4,7 @@ package iqstep
 import (
 	"cmp"
 	"context"
+	"math/cmplx"
 	"sync"
 
 	"gonum.org/v1/gonum/cmplxs"
@@ -47,11 +48,25 @@ func (w *Work) Real(n int) []float64 {
 	return w.real
 }
 
-// Center takes the mean out of X, and with it a receiver's DC offset. It returns the power that is left.
-func (w *Work) Center() float64 {
-	n := float64(max(1, len(w.X)))
-	cmplxs.AddConst(-cmplxs.Sum(w.X)/complex(n, 0), w.X)
-	return real(cmplxs.Dot(w.X, w.X)) / n
+// Center takes the mean out of X, and with it a receiver's DC offset.
+func (w *Work) Center() { cmplxs.AddConst(-cmplxs.Sum(w.X)/complex(float64(max(1, len(w.X))), 0), w.X) }
+
+// Power is the mean power of X.
+func (w *Work) Power() float64 { return real(cmplxs.Dot(w.X, w.X)) / float64(max(1, len(w.X))) }
+
+// Turn shifts x in frequency, by so many radians a sample.
+func Turn(x []complex128, radians float64) {
+	turn, step := complex(1, 0), cmplx.Rect(1, radians)
+	for n := range x {
+		x[n], turn = x[n]*turn, turn*step
+	}
+}
+
+// Put writes x as one stream of an I/Q window.
+func Put(out []float32, x []complex128, stream, streams int) {
+	for n, sample := range x {
+		out[2*n*streams+stream], out[(2*n+1)*streams+stream] = float32(real(sample)), float32(imag(sample))
+	}
 }
 
 // Power is the square of x's magnitude.

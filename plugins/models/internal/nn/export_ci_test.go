@@ -35,10 +35,17 @@ func randomLayers(r *rand.Rand, iq bool) (sdk.Shape, []Layer) {
 		c := IQConv{Filters: 1 + r.IntN(20), Taps: 1 + r.IntN(70), Activation: activations[r.IntN(3)], Pool: 1 + r.IntN(min(length, 12)), Stride: 1 + r.IntN(12), Dropout: 0.3}
 		layers, length = append(layers, c), (length-c.Pool)/c.Stride+1
 	}
+	for i := r.IntN(4); i > 0 && !iq; i-- {
+		at := r.IntN(len(layers) + 1)
+		layers = slices.Insert(layers, at, []Layer{Pad{1 + r.IntN(6)}, Residual{Taps: 1 + r.IntN(5), Dropout: 0.1}}[i%2])
+	}
+	if r.IntN(2) == 0 {
+		layers = append(layers, GlobalPool{Max: r.IntN(2) == 0})
+	}
 	for range r.IntN(3) {
 		layers = append(layers, Dense{Units: 8 + r.IntN(20), Activation: activations[r.IntN(3)], Dropout: 0.2})
 	}
-	return shape, append(layers, Dense{Units: 3})
+	return shape, append(layers, []Layer{Dense{Units: 3}, twoHeads}[r.IntN(2)])
 }
 
 // nested gives flat values as slices of slices, from which npyio takes a shape.
@@ -58,8 +65,8 @@ func TestONNXRuntimeAgreesOnRandomNetworks(t *testing.T) {
 	r, folder := random.New(1, "exports"), t.TempDir()
 	var files, names []string
 	var ours [][]float32
-	for i := range 80 {
-		shape, layers := randomLayers(r, i%4 > 0)
+	for i := range 120 {
+		shape, layers := randomLayers(r, i%2 > 0)
 		n := buildNetwork(t, shape, layers...)
 		batch := sdk.Batch{Data: normal(r, rows*shape.Size()), Shape: shape, Rows: make([]sdk.Row, rows)}
 		for range 3 { // So that batch-norm's weights and statistics are not their first ones.

@@ -14,13 +14,20 @@ import (
 // oddNetwork has what the paper's network lacks: odd channel counts, even taps, pools that overlap or
 // leave gaps, and negative batch-norm scales. At rate 0 its weights stay as they are.
 func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
+	return networkOf(t, Conv{Filters: 19, Taps: 4, Activation: ReLU, Pool: 3, Stride: 2, Dropout: 0.2},
+		Conv{Filters: 5, Taps: 3, Pool: 2, Stride: 3},
+		Dense{Units: 17, Activation: ReLU, Dropout: 0.1}, Dense{Units: 3})
+}
+
+var twoHeads = Heads{
+	{Head: sdk.Head{Classes: []string{"a", "b"}}, Groups: []int32{0, 0, 1}}, {Head: sdk.Head{Classes: []string{"x", "y"}}, Groups: []int32{0, 1, 1}},
+}
+
+func networkOf(t *testing.T, layers ...Layer) (*network, sdk.TrainRequest) {
 	t.Helper()
 	const rows = 2*chunkRows + 1
 	shape, r := sdk.Shape{40, 3, 1}, random.New(1, "odd")
-	built, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, PyTorch, Optimizer{Method: Adam},
-		Conv{Filters: 19, Taps: 4, Activation: ReLU, Pool: 3, Stride: 2, Dropout: 0.2},
-		Conv{Filters: 5, Taps: 3, Pool: 2, Stride: 3},
-		Dense{Units: 17, Activation: ReLU, Dropout: 0.1}, Dense{Units: 3})
+	built, err := New(sdk.ModelRequest{Input: shape, Head: sdk.Head{Classes: make([]string, 3)}}, PyTorch, Optimizer{Method: Adam}, layers...)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -39,7 +46,14 @@ func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
 }
 
 func TestGradientsAreTheLossesSlopes(t *testing.T) {
-	n, req := oddNetwork(t)
+	checkSlopes := func(n *network, req sdk.TrainRequest) { checkSlopes(t, n, req) }
+	checkSlopes(oddNetwork(t))
+	checkSlopes(networkOf(t, Pad{4}, Conv{Filters: 19, Taps: 4, Activation: ReLU, Pool: 2, Stride: 2}, Residual{Taps: 3, Dropout: 0.2}, GlobalPool{}, twoHeads))
+	checkSlopes(networkOf(t, Residual{Taps: 4}, Dense{Units: 3}))
+	checkSlopes(networkOf(t, Pad{2}, Conv{Filters: 17, Taps: 30, Pool: 1, Stride: 1}, GlobalPool{Max: true}, Dense{Units: 3}))
+}
+
+func checkSlopes(t *testing.T, n *network, req sdk.TrainRequest) {
 	loss := func() float64 {
 		n.pass.step = 0 // The same dropout masks each time.
 		loss, err := n.Train(t.Context(), req)
@@ -55,7 +69,7 @@ func TestGradientsAreTheLossesSlopes(t *testing.T) {
 		for _, g := range gradient {
 			norm = math.Hypot(norm, float64(g))
 		}
-		if norm < 1e-6 && p.name == "1.bias" {
+		if norm < 1e-6 && (p.name == "1.bias" || strings.HasSuffix(p.name, "003.bias")) {
 			continue // Batch-norm cancels a bias that no activation follows.
 		}
 		along := func(distance float64) float64 {
@@ -120,5 +134,27 @@ func TestAdamLeavesNoDenormals(t *testing.T) {
 		if mean, square := w.moments[0][0], w.moments[1][0]; mean != 0 || square != 0 {
 			t.Errorf("%s: without gradients the running means end at %g and %g", set.Name, mean, square)
 		}
+	}
+}
+
+func TestTheLossOfHeadsIsTheSumOfTheirOwn(t *testing.T) {
+	heads := Heads{{Head: twoHeads[0].Head, Groups: []int32{0, 0, 1, 1}}, {Head: twoHeads[1].Head, Groups: []int32{0, 1, 0, 1}}}
+	built, err := New(sdk.ModelRequest{Input: sdk.Shape{5}, Head: sdk.Head{Classes: make([]string, 4)}}, PyTorch, Optimizer{Method: SGD}, heads)
+	if err != nil {
+		t.Fatal(err)
+	}
+	loss, err := built.Train(t.Context(), sdk.TrainRequest{Batch: sdk.Batch{Data: []float32{1, 2, 3, 4, 5}, Shape: sdk.Shape{5}, Rows: make([]sdk.Row, 1)}, Targets: []int32{2}})
+	z := built.(*network).layers[0].(*headsLayer).y.values
+	if want := math.Log1p(math.Exp(float64(z[0]-z[1]))) + math.Log1p(math.Exp(float64(z[3]-z[2]))); err != nil || math.Abs(loss-want) > 1e-5 {
+		t.Errorf("got %g, %v; want %g", loss, err, want)
+	}
+}
+
+func TestWeightDecayFollowsTheSchedule(t *testing.T) {
+	weight := &parameter{array: &array{shape: sdk.Shape{1, 1}, values: []float32{1}}, gradient: []float32{0}}
+	bias := &parameter{array: &array{shape: sdk.Shape{1}, values: []float32{1}}, gradient: []float32{1}}
+	Optimizer{Method: SGD, Rate: 0.5, Schedule: "cosine", WeightDecay: 0.5}.inEpoch(2, 3).update(&pass{step: 1}, PyTorch, []*parameter{weight, bias})
+	if weight.values[0] != 1-0.125*0.5 || bias.values[0] != 1-0.125 {
+		t.Errorf("at a quarter of the rate, the weight became %g and the bias %g", weight.values[0], bias.values[0])
 	}
 }
