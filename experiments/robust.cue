@@ -14,18 +14,19 @@ windows: {length: 1024, count: 16800, skipIdle: false}
 split: {holdOut: day: "2", validation: 0.2, test: 0.5}
 task: use: "joint"
 
-// The channel and the SNR change by the day. The carrier offset and the fine spectrum hardly do.
+// The channel and the SNR change by the day, and a model takes any trace of them for a fingerprint.
+// So the transmitter's head sees nothing but the carrier offset.
 features: [
 	{use: "multipath", delaySpreadNs: 100},
-	{use: "carrier-offset", maxHz: 400},
+	{use: "carrier-offset", maxHz: 200},
 	{use: "noise", minSnrDB: 5, maxSnrDB: 50},
 	{join: [
-		// The prefixes of LTE and NR, and of Wi-Fi, whose angle is the carrier offset.
-		[{use: "autocorrelation", lags: [512], span: 32}],
-		[{use: "autocorrelation", lags: [64], span: 12, period: 80}],
-		// NR's reference symbols.
+		// For the transmitter, 6 values: the angle of the prefix of LTE and NR, and that of Wi-Fi's.
+		[{use: "autocorrelation", lags: [512], span: 32, threshold: 0}],
+		[{use: "autocorrelation", lags: [64], span: 12, period: 80, threshold: 0.4}],
+		// For the protocol, 17: Wi-Fi's prefix, NR's reference symbols, and the subcarriers in which LTE and NR differ.
+		[{use: "autocorrelation", lags: [64], span: 12, period: 80, phase: false}],
 		[{use: "autocorrelation", lags: [256], span: 256, phase: false}],
-		// The two subcarriers in which LTE and NR differ, and their neighbours.
 		[{use: "symbol", size: 512, prefix: 36}, {
 			use: "spectrum", taper: "none", removeDC: false, flatten: 8
 			keep: [{from: -152, to: -148}, {from: -2, to: 2}, {from: 148, to: 152}]
@@ -34,13 +35,14 @@ features: [
 ]
 model: {
 	use: "cnn"
-	layers: [{dense: units: 128}, {dense: units: 64}]
-	heads: ["protocol", "transmitter"]
-	rate:        0.003
+	layers: [{dense: units: 64}, {dense: units: 32}]
+	heads: ["transmitter", "protocol"]
+	towers: [6, 17]
+	rate:        0.01
 	schedule:    "cosine"
-	weightDecay: 0.05
+	weightDecay: 0.01
 }
-train: {epochs: 30, batch: 64}
+train: {epochs: 20, batch: 64}
 
 controls: [{name: "the paper's CNN", set: {
 	features: [{use: "normalize", method: "rms"}, {use: "iq-mag-phase"}]

@@ -28,6 +28,7 @@ type config struct {
 	Lags          []int
 	Span, Steps   int
 	Period, Cycle float64
+	Threshold     *float64
 	Phase         bool
 }
 
@@ -49,6 +50,11 @@ func build(c config, input sdk.Shape) (sdk.Step, error) {
 			sums := c.runningSums(w, lag, power)
 			for step := range c.Steps {
 				r, _ := sums.strongest(step, c.Steps)
+				if size := cmplx.Abs(r); c.Threshold != nil && size > *c.Threshold {
+					r /= complex(size, 0)
+				} else if c.Threshold != nil {
+					r = 0
+				}
 				for part, value := range []float64{cmplx.Abs(r), real(r), imag(r)}[:parts] {
 					out[((step*len(c.Lags)+i)*parts+part)*streams+stream] = float32(value)
 				}

@@ -34,6 +34,7 @@ func TestAPrefixShowsWithItsCarrierOffset(t *testing.T) {
 	const cycles = 0.002
 	for config, want := range map[string]float64{
 		`"lags": [64]`: 0.2, `"lags": [64], "span": 16`: 1, `"lags": [64], "span": 16, "period": 80`: 1,
+		`"lags": [64], "threshold": 0.1`: 1, `"lags": [64], "threshold": 0.3`: 0,
 		`"lags": [64], "cycle": 0.0125`: 0.187, `"lags": [64], "cycle": 0.02`: 0, `"lags": [50], "span": 16, "period": 80`: 0,
 	} {
 		r := steptest.Apply(t, Plugin, `{"steps": 1, "phase": true, `+config+`}`, sdk.PhaseTest, 0, ofdm(2000, cycles))

@@ -13,6 +13,9 @@
 	period?: number & >=1 & <=16777216
 	// The cyclic frequency, in cycles a sample, such as 1/548 for a symbol of 548 samples.
 	cycle: *0 | number & >=-0.5 & <=0.5
+	// Gives a coefficient the size 1 if it is larger than this, and else 0. That keeps its angle and hides the
+	// SNR, which a model could take for a fingerprint.
+	threshold?: number & >=0 & <1
 	// Whether to give the real and imaginary parts. Their angle is the carrier offset times the lag.
 	phase: *true | bool
 }

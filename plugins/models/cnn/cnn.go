@@ -36,6 +36,7 @@ type Config struct {
 	Convention string
 	Layers     []Layer
 	Heads      []string
+	Towers     []int
 }
 
 // Layer has one of its fields set.
@@ -58,19 +59,40 @@ type Conv struct {
 
 // Build adds the last layer, and builds the network.
 func (c Config) Build(req sdk.ModelRequest) (sdk.Network, error) {
+	if err := c.checkTowers(req.Input); err != nil {
+		return nil, err
+	}
 	var layers []nn.Layer
+	inputs := c.Towers
 	for i, l := range c.Layers {
+		if len(inputs) > 0 {
+			dense := *l.Dense
+			dense.Towers = nn.Towers{Inputs: inputs, Units: slices.Repeat([]int{dense.Units}, len(inputs))}
+			dense.Units *= len(inputs)
+			l.Dense, inputs = &dense, dense.Towers.Units
+		}
 		planned, err := l.plan(fmt.Sprintf("layers[%d]", i))
 		if err != nil {
 			return nil, err
 		}
 		layers = append(layers, planned...)
 	}
-	last, err := c.lastLayer(req)
+	last, err := c.lastLayer(req, inputs)
 	if err != nil {
 		return nil, err
 	}
 	return nn.New(req, map[string]nn.Convention{"pytorch": nn.PyTorch, "keras": nn.Keras}[c.Convention], c.Optimizer, append(layers, last)...)
+}
+
+func (c Config) checkTowers(input sdk.Shape) error {
+	values := 0
+	for _, count := range c.Towers {
+		values += count
+	}
+	if len(c.Towers) > 0 && (len(c.Towers) != len(c.Heads) || values != input.Size() || slices.ContainsFunc(c.Layers, func(l Layer) bool { return l.Dense == nil })) {
+		return sdk.ConfigErrorf("towers", "give one count for each of `heads`, so that they add up to the input's %d values, and use only dense layers", input.Size())
+	}
+	return nil
 }
 
 func (l Layer) plan(path string) (layers []nn.Layer, err error) {
@@ -101,7 +123,7 @@ func (l Layer) plan(path string) (layers []nn.Layer, err error) {
 	return layers, nil
 }
 
-func (c Config) lastLayer(req sdk.ModelRequest) (nn.Layer, error) {
+func (c Config) lastLayer(req sdk.ModelRequest, inputs []int) (nn.Layer, error) {
 	if len(c.Heads) == 0 {
 		return nn.Dense{Units: len(req.Head.Classes)}, nil
 	}
@@ -109,14 +131,14 @@ func (c Config) lastLayer(req sdk.ModelRequest) (nn.Layer, error) {
 	for _, view := range req.Views {
 		names = append(names, view.Name)
 	}
-	var heads nn.Heads
+	heads := nn.Heads{Inputs: inputs}
 	groups := make([]string, len(req.Head.Classes))
 	for i, name := range c.Heads {
 		at := slices.Index(names, name)
 		if at < 0 {
 			return nil, sdk.ConfigErrorf(fmt.Sprintf("heads[%d]", i), "the task has no view %q, as \"joint\" has protocol and transmitter; %s", name, words.Suggest(name, names))
 		}
-		heads = append(heads, req.Views[at])
+		heads.Views = append(heads.Views, req.Views[at])
 		for class, group := range req.Views[at].Groups {
 			groups[class] += fmt.Sprint(group, " ")
 		}

@@ -12,6 +12,10 @@
 	// The default is one head over all classes.
 	heads?: [...string]
 
+	// Gives each head a trunk of its own, over the next so many values of the input. A head then cannot lean
+	// on what is meant for another. The layers must all be dense.
+	towers?: [...int & >=1]
+
 	// How the weights follow their gradients.
 	optimizer: *"adam" | "sgd" | "rmsprop"
 	// The learning rate.

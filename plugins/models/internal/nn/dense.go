@@ -15,6 +15,7 @@ type Dense struct {
 	Activation Activation
 	// Dropout is the share of outputs that training zeroes.
 	Dropout float32
+	Towers  Towers `json:"-"`
 }
 
 type denseLayer struct {
@@ -35,11 +36,20 @@ func (d Dense) build(at site) (layer, error) {
 		identity: kernel.Pullback{Gain: slices.Repeat([]float32{1}, d.Units), Slope: zeros, Offset: zeros},
 	}
 	l.weight, l.bias = at.weightAndBias(l.in, d.Units)
+	drawn := l.weight.initial
+	l.weight.initial = func(i int) float32 {
+		if d.Towers.joins(i/d.Units, i%d.Units) {
+			return drawn(i)
+		}
+		return 0
+	}
 	return l, nil
 }
 
 func (d *denseLayer) describe() sdk.Layer {
-	return sdk.Layer{Name: label(fmt.Sprintf("dense %d", d.Units), d.Activation, "", d.Dropout), Output: sdk.Shape{d.Units}}
+	summary := sdk.Layer{Name: label(fmt.Sprintf("dense %d", d.Units), d.Activation, "", d.Dropout), Output: sdk.Shape{d.Units}}
+	d.Towers.eachGap(d.Units, func(from, to int) { summary.Parameters -= to - from })
+	return summary
 }
 
 func (d *denseLayer) cost() int                { return 3 * d.in * roundUp(d.Units, line) }
@@ -75,6 +85,7 @@ func (d *denseLayer) backward(p *pass, x, dy []float32, wantDx bool) []float32 {
 	p.RectifyBackward(dz.Data, d.z.values, d.bias.gradient, d.identity, d.Activation.floor())
 	p.product(kernel.RowMajor(d.weight.gradient, d.Units), kernel.RowMajor(x, d.in).T(), dz,
 		kernel.Product{Rows: d.in, Depth: p.rows, Columns: d.Units})
+	d.Towers.eachGap(d.Units, func(from, to int) { clear(d.weight.gradient[from:to]) })
 	if !wantDx {
 		return nil
 	}

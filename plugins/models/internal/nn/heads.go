@@ -10,7 +10,11 @@ import (
 
 // Heads is a last layer with one dense head for each view. A class's logit is the sum of its groups' logits.
 // Where every combination of groups is a class, the loss is thus the sum of the heads' own losses.
-type Heads []sdk.View
+type Heads struct {
+	Views []sdk.View
+	// Inputs, unless it is empty, gives each head its own so many of the inputs.
+	Inputs []int
+}
 
 type headsLayer struct {
 	*denseLayer
@@ -24,9 +28,11 @@ type headsLayer struct {
 func (Heads) inputLength(int) int { return 1 }
 
 func (h Heads) build(at site) (layer, error) {
-	l := &headsLayer{classes: len(h[0].Groups)}
+	l := &headsLayer{classes: len(h.Views[0].Groups)}
 	var names []string
-	for _, view := range h {
+	towers := Towers{Inputs: h.Inputs}
+	for _, view := range h.Views {
+		towers.Units = append(towers.Units, len(view.Classes))
 		names = append(names, fmt.Sprintf("%s %d", view.Name, len(view.Classes)))
 		picks := make([]float32, len(view.Classes)*l.classes)
 		for class, group := range view.Groups {
@@ -37,13 +43,13 @@ func (h Heads) build(at site) (layer, error) {
 	units := len(l.picks) / l.classes
 	l.name, l.picksT = "heads: "+strings.Join(names, ", "), make([]float32, len(l.picks))
 	kernel.Transpose(kernel.RowMajor(l.picksT, units), kernel.RowMajor(l.picks, l.classes), units, l.classes)
-	dense, err := Dense{Units: units}.build(at)
+	dense, err := Dense{Units: units, Towers: towers}.build(at)
 	l.denseLayer, _ = dense.(*denseLayer)
 	return l, err
 }
 
 func (l *headsLayer) describe() sdk.Layer {
-	return sdk.Layer{Name: l.name, Output: sdk.Shape{l.classes}}
+	return sdk.Layer{Name: l.name, Output: sdk.Shape{l.classes}, Parameters: l.denseLayer.describe().Parameters}
 }
 
 func (l *headsLayer) forward(p *pass, x []float32) []float32 {

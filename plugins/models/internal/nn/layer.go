@@ -17,7 +17,7 @@ type Layer interface {
 // layer is a built layer. Its arrays hold a whole batch, window by window. It owns those that it
 // returns, and they last until its next call.
 type layer interface {
-	// describe counts only the parameters that can have no effect, and are not stored.
+	// describe counts only how far the layer's parameters differ in number from the values that it stores.
 	describe() sdk.Layer
 	// cost is the time to train on one window, in multiply-adds of a matrix product.
 	cost() int

@@ -19,9 +19,9 @@ func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
 		Dense{Units: 17, Activation: ReLU, Dropout: 0.1}, Dense{Units: 3})
 }
 
-var twoHeads = Heads{
+var twoHeads = Heads{Views: []sdk.View{
 	{Head: sdk.Head{Classes: []string{"a", "b"}}, Groups: []int32{0, 0, 1}}, {Head: sdk.Head{Classes: []string{"x", "y"}}, Groups: []int32{0, 1, 1}},
-}
+}}
 
 func networkOf(t *testing.T, layers ...Layer) (*network, sdk.TrainRequest) {
 	t.Helper()
@@ -138,7 +138,7 @@ func TestAdamLeavesNoDenormals(t *testing.T) {
 }
 
 func TestTheLossOfHeadsIsTheSumOfTheirOwn(t *testing.T) {
-	heads := Heads{{Head: twoHeads[0].Head, Groups: []int32{0, 0, 1, 1}}, {Head: twoHeads[1].Head, Groups: []int32{0, 1, 0, 1}}}
+	heads := Heads{Views: []sdk.View{{Head: twoHeads.Views[0].Head, Groups: []int32{0, 0, 1, 1}}, {Head: twoHeads.Views[1].Head, Groups: []int32{0, 1, 0, 1}}}}
 	built, err := New(sdk.ModelRequest{Input: sdk.Shape{5}, Head: sdk.Head{Classes: make([]string, 4)}}, PyTorch, Optimizer{Method: SGD}, heads)
 	if err != nil {
 		t.Fatal(err)
