@@ -174,6 +174,12 @@ class Table:
             rate >= 50_000,
         )
 
+    def steps(self) -> Iterator[str]:
+        for work, fields in specs.STEPS.items():
+            spec = specs.paper_cnn(self.sides.folder, epochs=3) | fields
+            rate = self.sides.training_rate(spec)
+            yield f"| {work} | {rate:,.0f} windows/s | | | | | |"
+
     def vet(self) -> Iterator[str]:
         seconds, name = max(
             (median(self.sides.command("vet", spec)[1] for _ in range(5)), spec.name)
@@ -203,6 +209,7 @@ ROWS: dict[str, Callable[[Table], Iterator[str]]] = {
         Table.predict,
         Table.avx2,
         Table.source,
+        Table.steps,
         Table.vet,
         Table.search,
     )

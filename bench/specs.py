@@ -12,6 +12,17 @@ SAMPLE_RATE_HZ = 7.68e6
 SEARCHED_DRAW = 18
 # The windows of each data set, and those of them that train.
 WINDOWS, TRAINING_WINDOWS = 7200, 6480
+LINEAR = {"use": "cnn", "layers": []}
+AUGMENTATIONS = ["phase", "carrier-offset", "noise", "gain", "multipath", "time-shift"]
+# Changes to paper_cnn's spec that time one feature step, or the layers of `cnn`.
+STEPS: dict[str, dict[str, Any]] = {
+    f"`{name}`, into a linear model": {"features": [{"use": name}], "model": LINEAR}
+    for name in [*AUGMENTATIONS, "spectrum", "spectrogram", "autocorrelation", "symbol"]
+} | {
+    "Train `cnn`: a residual block, global pooling and two heads": {
+        "model": {"use": "cnn", "heads": ["protocol", "transmitter"]}
+    }
+}
 
 
 def write_noise(path: Path, samples: int) -> Path:

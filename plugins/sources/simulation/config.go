@@ -14,14 +14,14 @@ import (
 
 // config mirrors schema.cue, which holds the defaults, bounds and docs.
 type config struct {
-	Preset        string
-	Samples       int64
-	Waveforms     int
-	Days, Sets    int
-	Payload       string
-	SNRDB         interval
-	DelaySpreadNs float64
-	SampleRatesHz []float64
+	Preset          string
+	Samples         int64
+	Waveforms       int
+	Days, Sets      int
+	Payload, SNRPer string
+	SNRDB           interval
+	DelaySpreadNs   float64
+	SampleRatesHz   []float64
 	waveform.Cells
 	WiFi struct {
 		RatesMbps []int
@@ -59,6 +59,7 @@ var presetFields = []struct {
 	{"wifi", []string{"powder", "tgax", "bench"}},
 	{"days", []string{"powder"}},
 	{"sets", []string{"powder"}},
+	{"snrPer", []string{"powder"}},
 	{"payload", []string{"powder"}},
 	{"delaySpreadNs", []string{"powder", "field"}},
 	{"wifi.ratesMbps", []string{"powder"}},

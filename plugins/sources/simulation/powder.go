@@ -77,11 +77,14 @@ func powderScene(c config, seed uint64) *scene {
 	return s
 }
 
-// receive makes the named recording. Its link already holds the SNR.
+// receive makes the named recording. Its link holds the day's SNR.
 func (p loopedProtocol) receive(c config, link channel.Link, name string, seed uint64) signal {
 	payloadOwner := name
 	if c.Payload == "shared" {
 		payloadOwner = p.label
+	}
+	if c.SNRPer == "recording" {
+		link.SignalRMS = powderNoiseRMS * channel.Amplitude(c.SNRDB.draw(random.New(seed, "snr "+name)))
 	}
 	reception := link.Receive(p.loop(random.New(seed, "payload "+payloadOwner)), random.Seed(seed, "reception "+name))
 	return func(out []float32, offset int64, _ float64) { reception.Read(out, offset) }

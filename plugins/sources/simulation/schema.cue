@@ -45,6 +45,9 @@
 	// powder: the number of days. Each has a new channel and SNR for every transmitter, and slightly other clocks.
 	days?: *2 | int & >=1 & <=10
 
+	// powder: what draws an SNR of its own. Under "day" the SNR goes with the transmitter, and a model learns it.
+	snrPer?: *"day" | "recording"
+
 	// powder: the number of recordings of each protocol from each transmitter on each day.
 	sets?: *5 | int & >=1 & <=20
 
@@ -109,6 +112,7 @@
 	if preset == "powder" {
 		days:          _
 		sets:          _
+		snrPer:        _
 		payload:       _
 		delaySpreadNs: _
 		wifi: ratesMbps: _
