@@ -12,7 +12,7 @@ import (
 func (s *server) BuildNetwork(ctx context.Context, req *pb.BuildNetworkRequest) (*pb.Description, error) {
 	var views []View
 	for _, v := range req.Views {
-		views = append(views, View{Head: Head{Name: v.Head.Name, Classes: v.Head.Classes}, Groups: v.Groups})
+		views = append(views, View{Name: v.Head.Name, Classes: v.Head.Classes, Groups: v.Groups})
 	}
 	var err error
 	s.network, err = s.plugin.Model.Build(ctx, ModelRequest{

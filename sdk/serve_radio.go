@@ -48,8 +48,8 @@ func (s *server) Record(req *pb.RecordRequest, replies grpc.ServerStreamingServe
 	}
 	return withConfigError(s.radio.use(replies.Context(), func(ctx context.Context) error {
 		return recorder.Record(ctx, RecordRequest{
-			OpenRequest: OpenRequest{Config: req.Open.Config, Seed: req.Open.Seed, Dir: req.Open.Dir},
-			Granted:     req.Granted,
+			Config: req.Open.Config, Seed: req.Open.Seed, Dir: req.Open.Dir,
+			Granted: req.Granted,
 			Progress: func(done, total int64, note string) {
 				_ = replies.Send(&pb.RecordProgress{Done: done, Total: total, Note: note}) // If it fails, ctx is cancelled.
 			},

@@ -35,7 +35,7 @@ func newPluginWorkspace(t *testing.T) workspace {
 	w.write("pids", nil)
 	w.install("sound", "sound", "")
 	t.Cleanup(func() {
-		for _, field := range strings.Fields(string(w.read("pids"))) {
+		for field := range strings.FieldsSeq(string(w.read("pids"))) {
 			pid, _ := strconv.Atoi(field)
 			faulty.AwaitEnd(t, pid)
 		}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"rf-exp.example/rf-exp.git/core/host"
 	"rf-exp.example/rf-exp.git/core/report"
 	"rf-exp.example/rf-exp.git/core/spec"
 	"rf-exp.example/rf-exp.git/core/store"
@@ -58,7 +57,7 @@ func (f *recordingFlags) source(paths []string) (spec.Plugin, error) {
 		}
 		groups = append(groups, group{absolute, f})
 	}
-	return spec.Plugin{Use: host.Use{Name: files.Plugin.Name, Config: store.JSON(map[string]any{"recordings": groups})}}, nil
+	return spec.Plugin{Name: files.Plugin.Name, Config: store.JSON(map[string]any{"recordings": groups})}, nil
 }
 
 // print writes what was found, as JSON or as tables.

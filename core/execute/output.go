@@ -23,14 +23,13 @@ type bundle struct {
 // store writes what came of each point, and returns the tables.
 func (p *Plan) store(output store.Output, started time.Time, outcomes []outcome) (string, error) {
 	first := p.points[0].spec
-	b := bundle{files: map[string]store.File{}, Stored: report.Stored{
+	b := bundle{files: map[string]store.File{},
 		Results: results.Results{Format: results.Format, Searches: []results.Search{}},
 		Details: results.Details{Format: results.Format, TestSets: map[string]results.TestSet{}, Signals: map[string][]results.Signal{}},
 		Provenance: results.Provenance{
 			Format: results.Format, Started: started.UTC(), Finished: time.Now().UTC(), SpecFile: first.Document.File, Spec: first.Resolved,
 			Study: p.study(), Build: Build(), Data: map[string][]results.Recording{},
-		},
-	}}
+		}}
 	for _, c := range p.corpora {
 		b.Provenance.Data[c.digest] = c.provenance()
 	}

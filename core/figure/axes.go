@@ -99,7 +99,7 @@ func fromTheTop(axis *plot.Axis) { axis.Scale = plot.InvertedScale{Normalizer: p
 
 // plotStrip is the strip in which a plot's data area has the height that is given for its width.
 func plotStrip(p *plot.Plot, height func(width vg.Length) vg.Length) strip {
-	trial := draw.Canvas{Rectangle: vg.Rectangle{Max: vg.Point{X: width, Y: 2 * width}}}
+	trial := draw.Canvas{Max: vg.Point{X: width, Y: 2 * width}}
 	data := p.DataCanvas(trial).Size()
 	return strip{trial.Size().Y - data.Y + height(data.X), p.Draw}
 }

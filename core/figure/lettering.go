@@ -31,7 +31,7 @@ type lettering struct {
 }
 
 func newLettering(spellOut bool) lettering {
-	return lettering{Plain: text.Plain{Fonts: font.DefaultCache}, spellOut: spellOut}
+	return lettering{Fonts: font.DefaultCache, spellOut: spellOut}
 }
 
 // lacks reports whether the font cannot set a character. It has Hebrew, but nothing here reorders that.

@@ -38,7 +38,7 @@ func TestAProgramThatHangsAtItsStartIsEndedWithItsChildren(t *testing.T) {
 	if len(strings.Fields(string(pids))) != 4 {
 		t.Errorf("started %q, want two processes and their children", pids)
 	}
-	for _, field := range strings.Fields(string(pids)) {
+	for field := range strings.FieldsSeq(string(pids)) {
 		pid, _ := strconv.Atoi(field)
 		faulty.AwaitEnd(t, pid)
 	}

@@ -34,7 +34,7 @@ func (h *Host) BuildNetwork(ctx context.Context, use Use, req sdk.ModelRequest) 
 	if err != nil {
 		return nil, err
 	}
-	network := &Network{process: p, Description: sdk.Description{KernelPath: reply.KernelPath, SecondsPerWindow: reply.SecondsPerWindow, SavedBytes: reply.SavedBytes, Embedding: int(reply.Embedding)}}
+	network := &Network{process: p, KernelPath: reply.KernelPath, SecondsPerWindow: reply.SecondsPerWindow, SavedBytes: reply.SavedBytes, Embedding: int(reply.Embedding)}
 	for _, layer := range reply.Layers {
 		network.Layers = append(network.Layers, sdk.Layer{Name: layer.Name, Output: layer.Output.Ints(), Parameters: int(layer.Parameters)})
 	}

@@ -61,7 +61,7 @@ type Used struct {
 
 // Used tells what the process is, and what it has loaded.
 func (p *process) Used() Used {
-	return Used{Entry: p.entry, Threads: p.threads, Identity: sdk.Identity{Files: p.identity.GetFiles(), Versions: p.identity.GetVersions(), Device: p.identity.GetDevice()}}
+	return Used{Entry: p.entry, Threads: p.threads, Files: p.identity.GetFiles(), Versions: p.identity.GetVersions(), Device: p.identity.GetDevice()}
 }
 
 // Release gives the process back to the host, for the next user of the same plugin.

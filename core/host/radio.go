@@ -61,9 +61,8 @@ func (h *Host) Listen(ctx context.Context, use Use) (*Stream, error) {
 		_ = p.finish() // The first error is the cause.
 		return nil, err
 	}
-	return &Stream{process: p, Tuning: sdk.Tuning{
-		SampleRateHz: t.SampleRateHz, CenterHz: t.CenterHz, Streams: int(t.Streams), Start: time.Unix(0, t.StartUnixNs).UTC(), Simulated: t.Simulated,
-	}}, nil
+	return &Stream{process: p,
+		SampleRateHz: t.SampleRateHz, CenterHz: t.CenterHz, Streams: int(t.Streams), Start: time.Unix(0, t.StartUnixNs).UTC(), Simulated: t.Simulated}, nil
 }
 
 // Receive is [sdk.Stream.Receive].

@@ -24,7 +24,7 @@ func (h *Host) OpenSource(ctx context.Context, use Use, seed uint64) (*Source, e
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{process: p, Collection: sdk.Collection{Name: reply.Name, Missing: reply.Missing, Notes: reply.Notes, Pending: reply.Pending}}
+	source := &Source{process: p, Name: reply.Name, Missing: reply.Missing, Notes: reply.Notes, Pending: reply.Pending}
 	for _, r := range reply.Recordings {
 		recording := sdk.Recording{
 			Name: r.Name, Path: r.Path, Format: r.Format, Samples: r.Samples, Streams: int(r.Streams),

@@ -28,7 +28,7 @@ func (h *Host) Classify(ctx context.Context, use Use, items []sdk.Item) (*Task, 
 		return nil, err
 	}
 	defer p.Release()
-	task := &Task{Used: p.Used(), Classification: sdk.Classification{Head: head(reply.Head), Targets: reply.Targets}}
+	task := &Task{Used: p.Used(), Head: head(reply.Head), Targets: reply.Targets}
 	sound := indexes(task.Targets, len(items), task.Head)
 	for _, v := range reply.Views {
 		view := sdk.View{Head: head(v.Head), Groups: v.Groups}

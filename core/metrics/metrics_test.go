@@ -26,7 +26,7 @@ func TestScoresAndViews(t *testing.T) {
 	if got, want := tally.Loss(), math.Log(math.E+2)-0.5; math.Abs(got-want) > 1e-12 {
 		t.Errorf("loss %g, want %g", got, want)
 	}
-	view := tally.View(sdk.View{Head: sdk.Head{Classes: []string{"ab", "c"}}, Groups: []int32{0, 0, 1}})
+	view := tally.View(sdk.View{Classes: []string{"ab", "c"}, Groups: []int32{0, 0, 1}})
 	if view.Accuracy != 0.75 || !reflect.DeepEqual(view.Confusion, [][]int{{6, 0}, {2, 0}}) {
 		t.Errorf("view: %+v", view)
 	}

@@ -37,7 +37,7 @@ func newMetadata(format Format, origins []origin) metadata {
 	m := metadata{Annotations: []annotation{}}
 	m.Global.Global = sigmf.Describe(sdk.Recording{SampleRateHz: format.SampleRateHz, Streams: format.Streams, Simulated: format.Simulated}, "").Global
 	for _, o := range origins {
-		c := capture{Capture: sigmf.Capture{Start: sigmf.Number(o.Sample), CenterHz: sigmf.Number(o.CenterHz)}}
+		c := capture{Start: sigmf.Number(o.Sample), CenterHz: sigmf.Number(o.CenterHz)}
 		if !o.Time.IsZero() {
 			c.Datetime = o.Time.UTC().Format(time.RFC3339Nano)
 		}
@@ -47,7 +47,7 @@ func newMetadata(format Format, origins []origin) metadata {
 }
 
 func annotate(e Event, start, samples int64) annotation {
-	a := annotation{Annotation: sigmf.Annotation{Start: sigmf.Number(start), Samples: sigmf.Number(samples)}, Label: e.Class, Generator: "rf-exp monitor", Event: e}
+	a := annotation{Start: sigmf.Number(start), Samples: sigmf.Number(samples), Label: e.Class, Generator: "rf-exp monitor", Event: e}
 	if e.Simulated {
 		a.Label += " (SIMULATED)"
 	}

@@ -143,7 +143,7 @@ func newMonitor(t *testing.T, raw []byte, recording sdk.Recording) (*Monitor, *l
 		t.Fatal(err)
 	}
 	out := &log{}
-	return &Monitor{Input: input, Format: format, Output: out, Settings: Settings{Gap: DefaultGap}, Model: Model{
+	return &Monitor{Input: input, Format: format, Output: out, Gap: DefaultGap, Model: Model{
 		Classes: []string{"lower", "upper"}, Cutter: cutter, Batch: 50, Start: func(context.Context) (Scorer, error) { return &halves{}, nil },
 	}}, out
 }

@@ -71,11 +71,12 @@ func rows(path, condition string, v value) (all []string) {
 }
 
 func row(cells []string) string {
-	line := "|"
+	var line strings.Builder
+	line.WriteString("|")
 	for _, cell := range cells {
-		line += " " + strings.ReplaceAll(cell, "|", `\|`) + " |"
+		line.WriteString(" " + strings.ReplaceAll(cell, "|", `\|`) + " |")
 	}
-	return line + "\n"
+	return line.String() + "\n"
 }
 
 var (

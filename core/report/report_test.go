@@ -4,7 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"rf-exp.example/rf-exp.git/core/metrics"
 	"rf-exp.example/rf-exp.git/core/results"
 	"rf-exp.example/rf-exp.git/core/spec"
 )
@@ -12,7 +11,7 @@ import (
 func at(snrDB int64) spec.Tree { return spec.Tree{"source.snrDB": snrDB} }
 
 func scoring(accuracy float64) results.Test {
-	return results.Test{Scores: metrics.Scores{Accuracy: accuracy}}
+	return results.Test{Accuracy: accuracy}
 }
 
 func mustShow(t *testing.T, r *results.Results, rows ...string) {
@@ -32,7 +31,7 @@ func mustShow(t *testing.T, r *results.Results, rows ...string) {
 }
 
 func run(snrDB int64, control string, accuracy float64) results.Run {
-	return results.Run{Place: results.Place{Point: at(snrDB), Control: control}, Split: "split by waveform", Simulated: true, Test: scoring(accuracy)}
+	return results.Run{Point: at(snrDB), Control: control, Split: "split by waveform", Simulated: true, Test: scoring(accuracy)}
 }
 
 func TestGainOverTheBestControl(t *testing.T) {
@@ -43,7 +42,7 @@ func TestGainOverTheBestControl(t *testing.T) {
 			run(10, "", 0.9), run(10, "a", 0.75), run(10, "b", 0.5),
 			run(20, "a", 0.8),
 		},
-		Failures: []results.Failure{{Place: results.Place{Point: at(20)}, Cause: "diverged"}},
+		Failures: []results.Failure{{Point: at(20), Cause: "diverged"}},
 	},
 		"0 main 2 0.600 0.141", "20 main 0 - - diverged",
 		"0 b 0.400 0.600 +50.0% +20.0", "10 a 0.750 0.900 +20.0% +15.0", "20 a 0.800 - - -", "Mean 0.575 0.750 +35.0% +17.5")

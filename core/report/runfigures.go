@@ -97,7 +97,7 @@ type timedRun struct {
 // timed has no points if the run has no validation set, or the provenance no times.
 func (s *Stored) timed(i int, name string) timedRun {
 	run, seconds := s.Results.Runs[i], 0.0
-	timed := timedRun{Series: figure.Series{Name: name}, simulated: run.Simulated}
+	timed := timedRun{Name: name, simulated: run.Simulated}
 	for k, took := range s.Provenance.Runs[i].EpochSeconds {
 		if seconds += took; k < len(run.Epochs) && run.Epochs[k].Validation != nil {
 			timed.Points = append(timed.Points, figure.Point{X: seconds, Y: run.Epochs[k].Validation.Accuracy})

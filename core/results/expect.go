@@ -28,7 +28,7 @@ func (r *Results) Expect(expectations []spec.Expectation) {
 			if !e.At.Picks(point) {
 				continue
 			}
-			expected := Expected{Place: Place{Point: point, Control: e.Control}, Figure: figureName(e), From: e.From, Value: e.Value, Tolerance: e.Tolerance}
+			expected := Expected{Point: point, Control: e.Control, Figure: figureName(e), From: e.From, Value: e.Value, Tolerance: e.Tolerance}
 			if got, ok := r.mean(e, expected.Place); ok {
 				const rounding = 1e-12 // 0.75 is within 0.05 of 0.7
 				expected.Got, expected.Met = &got, math.Abs(got-e.Value) <= e.Tolerance+rounding

@@ -4,6 +4,7 @@ package search
 
 import (
 	"cmp"
+	"slices"
 
 	"rf-exp.example/rf-exp.git/core/spec"
 )
@@ -33,8 +34,8 @@ func hyperband(maxEpochs, eta int) Schedule {
 		powers = append(powers, powers[len(powers)-1]*eta)
 	}
 	var schedule Schedule
-	for s := len(powers) - 1; s >= 0; s-- {
-		trials := ceilDiv(len(powers)*powers[s], s+1)
+	for s, power := range slices.Backward(powers) {
+		trials := ceilDiv(len(powers)*power, s+1)
 		var bracket Bracket
 		for i := range s + 1 {
 			bracket = append(bracket, Rung{Trials: trials / powers[i], Epochs: (maxEpochs + powers[s-i]/2) / powers[s-i]})

@@ -30,8 +30,8 @@ func TestATowerSeesOnlyItsOwnInputs(t *testing.T) {
 	shape := sdk.Shape{5}
 	req := nntest.Request(`{"optimizer": "adam", "rate": 0.1, "layers": [{"dense": {"units": 3, "activation": "tanh"}}], "heads": ["a", "b"], "towers": [2, 3]}`, shape, 4, 1)
 	req.Views = []sdk.View{
-		{Head: sdk.Head{Name: "a", Classes: []string{"0", "1"}}, Groups: []int32{0, 0, 1, 1}},
-		{Head: sdk.Head{Name: "b", Classes: []string{"0", "1"}}, Groups: []int32{0, 1, 0, 1}},
+		{Name: "a", Classes: []string{"0", "1"}, Groups: []int32{0, 0, 1, 1}},
+		{Name: "b", Classes: []string{"0", "1"}, Groups: []int32{0, 1, 0, 1}},
 	}
 	net := nntest.Build(t, cnn.Plugin, req)
 	for step := range 5 {
@@ -50,7 +50,7 @@ func TestRefusals(t *testing.T) {
 		`"towers": [16]`: "one count for each", `"heads": ["protocl"]`: `did you mean "protocol"?`, `"heads": ["protocol"]`: "cannot tell all classes apart",
 	} {
 		req := nntest.Request(`{"optimizer": "adam", `+config+`}`, sdk.Shape{8, 2}, 3, 1)
-		req.Views = []sdk.View{{Head: sdk.Head{Name: "protocol", Classes: []string{"a", "b"}}, Groups: []int32{0, 0, 1}}}
+		req.Views = []sdk.View{{Name: "protocol", Classes: []string{"a", "b"}, Groups: []int32{0, 0, 1}}}
 		if _, err := cnn.Plugin.Model.Build(t.Context(), req); !strings.Contains(fmt.Sprint(err), want) {
 			t.Errorf("%s: got %v, want %s", config, err, want)
 		}

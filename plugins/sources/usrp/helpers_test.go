@@ -67,8 +67,8 @@ func (r rig) listen(keys, fields string) sdk.Stream {
 
 func (r rig) request(config sdk.Config) sdk.RecordRequest {
 	return sdk.RecordRequest{
-		OpenRequest: sdk.OpenRequest{Config: config, Seed: 1, Dir: r.path("recordings")},
-		Granted:     []string{"transmit"}, Progress: func(int64, int64, string) {},
+		Config: config, Seed: 1, Dir: r.path("recordings"),
+		Granted: []string{"transmit"}, Progress: func(int64, int64, string) {},
 	}
 }
 

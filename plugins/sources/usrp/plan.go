@@ -101,10 +101,9 @@ func (c config) planBursts(dir string, seed uint64) []*take {
 
 func (c config) plan(stem string, settings json.RawMessage) *take {
 	hash := sha256.Sum256(settings)
-	return &take{settings: settings, Recording: sdk.Recording{
+	return &take{settings: settings,
 		Path: fmt.Sprintf("%s_%x%s", stem, hash[:4], sigmf.DataSuffix), Format: "cf32_le", Samples: c.Samples, Streams: len(c.Channels),
-		SampleRateHz: c.SampleRateHz, CenterHz: c.CenterHz, Simulated: c.simulated(),
-	}}
+		SampleRateHz: c.SampleRateHz, CenterHz: c.CenterHz, Simulated: c.simulated()}
 }
 
 // settings leaves out how many recordings there are, so that a study can grow.

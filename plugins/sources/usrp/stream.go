@@ -101,7 +101,7 @@ func (s *stream) read(ctx context.Context, out []float32) (run, error) {
 	if err := s.await(ctx); err != nil {
 		return run{}, err
 	}
-	got := run{Block: sdk.Block{Index: s.current.index}}
+	got := run{Index: s.current.index}
 	if got.Index != s.next {
 		got.gap = cmp.Or(s.current.gap, gapSlowReader)
 	}

@@ -77,7 +77,7 @@ func (r *radio) findChain(way uhd.Direction, channel int, field string) (*chain,
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		if total += count; channel < total {
-			return &chain{Chain: sigmf.Chain{Board: name, Channel: channel}, control: uhd.Channel{Device: r.Device, Way: way, Index: channel}}, nil
+			return &chain{Board: name, Channel: channel, control: uhd.Channel{Device: r.Device, Way: way, Index: channel}}, nil
 		}
 	}
 	return nil, sdk.ConfigErrorf(field, "there is no channel %d among the %d on %s; count from 0, and name every board in `device`",

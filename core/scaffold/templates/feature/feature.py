@@ -12,7 +12,9 @@ def build(request: rf_exp.FeatureRequest) -> rf_exp.Step:
     request.require_iq()
     lag, samples = request.config["lag"], request.input[0]
     if lag >= samples:
-        raise rf_exp.ConfigError("lag", f"a window has only {samples} samples; shorten the lag")
+        raise rf_exp.ConfigError(
+            "lag", f"a window has only {samples} samples; shorten the lag"
+        )
 
     def apply(batch: rf_exp.Batch) -> rf_exp.Floats:
         # batch.data is read-only, with the shape (windows, samples, 2, streams).

@@ -14,9 +14,14 @@ class Network(rf_exp.Network):
         """Gets the fields of schema.cue, already checked. Every random draw comes from request.seed."""
         self.lags, self.rate = request.config["lags"], request.config["rate"]
         if self.lags > request.input[0]:
-            raise rf_exp.ConfigError("lags", f"a window has only {request.input[0]} samples; ask for fewer lags")
+            raise rf_exp.ConfigError(
+                "lags",
+                f"a window has only {request.input[0]} samples; ask for fewer lags",
+            )
         draw = np.random.default_rng(request.seed)
-        self.weights = 0.01 * draw.standard_normal((self.lags, len(request.head.classes)))
+        self.weights = 0.01 * draw.standard_normal(
+            (self.lags, len(request.head.classes))
+        )
 
     def describe(self) -> rf_exp.Description:
         return rf_exp.Description(
@@ -26,10 +31,15 @@ class Network(rf_exp.Network):
             ]
         )
 
-    def forward(self, batch: rf_exp.Batch) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    def forward(
+        self, batch: rf_exp.Batch
+    ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """Gives each window's autocorrelation and logits."""
         x = batch.data.reshape(*batch.data.shape[:2], -1)
-        sums = [np.einsum("wtc,wtc->w", x[:, lag:], x[:, : x.shape[1] - lag]) for lag in range(self.lags)]
+        sums = [
+            np.einsum("wtc,wtc->w", x[:, lag:], x[:, : x.shape[1] - lag])
+            for lag in range(self.lags)
+        ]
         correlation = np.stack(sums, axis=1, dtype=np.float64) / x[0].size
         return correlation, correlation @ self.weights
 
@@ -38,7 +48,9 @@ class Network(rf_exp.Network):
         correlation, logits = self.forward(batch)
         log_probability = logits - np.logaddexp.reduce(logits, axis=1, keepdims=True)
         truth = np.eye(logits.shape[1])[targets]
-        self.weights -= self.rate * correlation.T @ (np.exp(log_probability) - truth) / len(batch)
+        self.weights -= (
+            self.rate * correlation.T @ (np.exp(log_probability) - truth) / len(batch)
+        )
         return float(-np.sum(truth * log_probability) / len(batch))
 
     def predict(self, batch: rf_exp.Batch) -> NDArray[np.float64]:

@@ -32,7 +32,9 @@ def open_recordings(request: rf_exp.OpenRequest) -> rf_exp.Collection:
         points = POINTS[recordings[recording].labels["protocol"]]
         symbols = np.exp(2j * np.pi * draw.integers(points, size=SAMPLES) / points)
         noise = draw.standard_normal(SAMPLES) + 1j * draw.standard_normal(SAMPLES)
-        return np.asarray(symbols + noise * np.sqrt(10 ** (-request.config["snrDB"] / 10) / 2))
+        return np.asarray(
+            symbols + noise * np.sqrt(10 ** (-request.config["snrDB"] / 10) / 2)
+        )
 
     def read(recording: int, offset: int, samples: int) -> NDArray[np.complex128]:
         return simulate(recording)[offset : offset + samples]

@@ -10,7 +10,10 @@ def classify(request: rf_exp.TaskRequest) -> rf_exp.Classification:
     label, value = request.config["label"], request.config["value"]
     for item in request.items:
         if label not in item.labels:
-            raise rf_exp.ConfigError("label", f"recording {item.name} has no such label; it has {item.labels}")
+            raise rf_exp.ConfigError(
+                "label",
+                f"recording {item.name} has no such label; it has {item.labels}",
+            )
     targets = [0 if item.labels[label] == value else 1 for item in request.items]
     return rf_exp.Classification(rf_exp.Head(label, [value, "other"]), targets)
 

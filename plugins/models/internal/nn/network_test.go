@@ -20,7 +20,7 @@ func oddNetwork(t *testing.T) (*network, sdk.TrainRequest) {
 }
 
 var twoHeads = Heads{Views: []sdk.View{
-	{Head: sdk.Head{Classes: []string{"a", "b"}}, Groups: []int32{0, 0, 1}}, {Head: sdk.Head{Classes: []string{"x", "y"}}, Groups: []int32{0, 1, 1}},
+	{Classes: []string{"a", "b"}, Groups: []int32{0, 0, 1}}, {Classes: []string{"x", "y"}, Groups: []int32{0, 1, 1}},
 }}
 
 func networkOf(t *testing.T, layers ...Layer) (*network, sdk.TrainRequest) {
@@ -114,7 +114,7 @@ func TestEmbeddingsAreWhatTheLastLayerTakes(t *testing.T) {
 
 func TestPanicOnAnyCoreIsAnError(t *testing.T) {
 	n, req := oddNetwork(t)
-	n.layers[0].(*convBlock).convolver = &direct{geometry: geometry{taps: 99, in: 99, out: 99, length: 99}}
+	n.layers[0].(*convBlock).convolver = &direct{taps: 99, in: 99, out: 99, length: 99}
 	n.layers[0].(*convBlock).weight.values = make([]float32, 99*99*99)
 	if _, err := n.Train(t.Context(), req); err == nil || !strings.Contains(err.Error(), "out of range") {
 		t.Errorf("a layer that reads out of range gives the error %v", err)

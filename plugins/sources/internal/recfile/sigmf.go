@@ -100,10 +100,9 @@ func openPair(find shelf, sidecar part, stated Stated) (Found, error) {
 	if err != nil {
 		return Found{}, err
 	}
-	f := Found{Recording: sdk.Recording{
+	f := Found{
 		Path: sidecar.path, Member: sidecar.member, Format: format.String(), Streams: max(1, int(m.Global.Channels)),
-		SampleRateHz: float64(m.Global.SampleRateHz), Labels: m.Global.Labels, Simulated: m.Global.Simulated, Captures: m.captures,
-	}}
+		SampleRateHz: float64(m.Global.SampleRateHz), Labels: m.Global.Labels, Simulated: m.Global.Simulated, Captures: m.captures}
 	if len(m.Captures) > 0 {
 		f.CenterHz = float64(m.Captures[0].CenterHz)
 	}
