@@ -8,7 +8,7 @@ linters:
     staticcheck:
       checks: [all, -ST1000, -ST1003, -ST1016, -ST1020, -ST1021, -ST1022, -QF1008] # run.Place.String() says what it gives
     misspell:
-      ignore-rules: [optimiser]
+      ignore-rules: [optimiser, modle, protocl, transmiter] # The last three are typos that tests make.
     depguard:
       rules:
         core:

@@ -13,7 +13,8 @@ SEARCHED_DRAW = 18
 # The windows of each data set, and those of them that train.
 WINDOWS, TRAINING_WINDOWS = 7200, 6480
 LINEAR = {"use": "cnn", "layers": []}
-AUGMENTATIONS = ["phase", "carrier-offset", "noise", "gain", "multipath", "time-shift"]
+CHANGES = ["phase", "carrier-offset", "noise", "gain", "multipath", "time-shift"]
+AUGMENTATIONS = [f"random-{change}" for change in CHANGES]
 # Changes to paper_cnn's spec that time one feature step, or the layers of `cnn`.
 STEPS: dict[str, dict[str, Any]] = {
     f"`{name}`, into a linear model": {"features": [{"use": name}], "model": LINEAR}

@@ -17,9 +17,9 @@ task: use: "joint"
 // The channel and the SNR change by the day, and a model takes any trace of them for a fingerprint.
 // So the transmitter's head sees nothing but the carrier offset.
 features: [
-	{use: "multipath", delaySpreadNs: 100},
-	{use: "carrier-offset", maxHz: 200},
-	{use: "noise", minSnrDB: 5, maxSnrDB: 50},
+	{use: "random-multipath", delaySpreadNs: 100},
+	{use: "random-carrier-offset", maxHz: 200},
+	{use: "random-noise", minSnrDB: 5, maxSnrDB: 50},
 	{join: [
 		// For the transmitter, 6 values: the angle of the prefix of LTE and NR, and that of Wi-Fi's.
 		[{use: "autocorrelation", lags: [512], span: 32, threshold: 0}],

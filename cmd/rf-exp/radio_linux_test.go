@@ -70,13 +70,10 @@ func (d radioDesk) dataFiles(dir string) []string {
 	return paths
 }
 
-// inspected counts the samples that `inspect` reads in a folder's one recording.
-func (d radioDesk) inspected(dir string) int64 {
+// inspected counts the samples that `inspect` reads in the one recording of "out".
+func (d radioDesk) inspected() int64 {
 	d.Helper()
-	var found struct{ Recordings []struct{ Samples int64 } }
-	stdout, _ := d.run("inspect", dir, "--json")
-	d.decode([]byte(stdout), &found)
-	return found.Recordings[0].Samples
+	return d.inspect("out")[0].Samples
 }
 
 func TestOverTheAirRunsFromTransmitToTable(t *testing.T) {
@@ -109,7 +106,7 @@ func TestACaptureCountsItsGaps(t *testing.T) {
 	d.writeSource("faults=overflow@20000:700+drop@30000:300", "centerHz: 1e9, samples: 50000")
 	d.mustContain(d.exits(0, "capture", "radio.cue", "--out", "out"), "2 gaps (lost packet: 1, overflow: 1), with 1,000 samples lost")
 	d.mustContain(d.exits(1, "capture", "radio.cue", "--out", "out"), "overwrites nothing")
-	if samples := d.inspected("out"); samples != 50000 {
+	if samples := d.inspected(); samples != 50000 {
 		t.Errorf("it has %d samples", samples)
 	}
 }
@@ -130,8 +127,8 @@ func TestARadiosFaultEndsACapture(t *testing.T) {
 			d.writeSource(test.keys, "centerHz: "+test.centerHz)
 			said := d.exits(test.status, "capture", "radio.cue", "--out", "out")
 			if d.mustContain(said, test.says); test.kept > 0 {
-				if d.mustContain(said, "cut short at 20,000 samples"); d.inspected("out") != test.kept {
-					t.Errorf("%d samples are readable", d.inspected("out"))
+				if d.mustContain(said, "cut short at 20,000 samples"); d.inspected() != test.kept {
+					t.Errorf("%d samples are readable", d.inspected())
 				}
 			}
 		})
@@ -157,7 +154,7 @@ func TestASignalFreesTheRadio(t *testing.T) {
 			} else {
 				d.mustContain(said, "was cut short at")
 			}
-			if d.mustContain(string(d.read("journal")), "stop\ndrained\nrx freed\nfreed\n"); d.inspected("out") == 0 {
+			if d.mustContain(string(d.read("journal")), "stop\ndrained\nrx freed\nfreed\n"); d.inspected() == 0 {
 				t.Error("no samples are readable")
 			}
 		})

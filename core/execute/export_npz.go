@@ -43,7 +43,7 @@ func (r *Runner) writeNPZ(ctx context.Context, to io.Writer, model *trained, dir
 	for _, part := range []dataset.Part{dataset.Train, dataset.Validation, dataset.Test} {
 		// The training windows pass as validation windows do, so that no augmentation acts.
 		pass := train.Pass{Data: d.Data, Samples: samples, Windows: d.Windows(part), Phase: max(part, dataset.Validation).Phase(), Seed: model.spec.TrainSeed()}
-		x, err := archive.stream("x_"+string(part.Phase()), len(pass.Windows), shape)
+		x, err := archive.stream("x_"+string(part.Phase()), "<f4", append(sdk.Shape{len(pass.Windows)}, shape...))
 		if err != nil {
 			return err
 		}
@@ -54,11 +54,7 @@ func (r *Runner) writeNPZ(ctx context.Context, to io.Writer, model *trained, dir
 			_, err := x.Write(encoded)
 			return err
 		})
-		y := make([]int64, len(pass.Windows))
-		for i, window := range pass.Windows {
-			y[i] = int64(window.Class)
-		}
-		if err := cmp.Or(err, archive.add("y_"+string(part.Phase()), y)); err != nil {
+		if err := cmp.Or(err, archive.addClasses("y_"+string(part.Phase()), pass.Windows)); err != nil {
 			return err
 		}
 	}
@@ -94,15 +90,27 @@ func (a npz) add(name string, array any) error {
 	return npy.Write(entry, array)
 }
 
-// stream starts an array of so many windows, and returns the writer of their little-endian float32
-// values. It writes the header of NumPy's format 1.0 itself, since npyio takes only whole arrays.
-func (a npz) stream(name string, windows int, window sdk.Shape) (io.Writer, error) {
+func (a npz) addClasses(name string, windows []dataset.Window) error {
+	classes := make([]int64, len(windows))
+	for i, window := range windows {
+		classes[i] = int64(window.Class)
+	}
+	entry, err := a.stream(name, "<i8", sdk.Shape{len(windows)})
+	if err != nil {
+		return err
+	}
+	return binary.Write(entry, binary.LittleEndian, classes)
+}
+
+// stream starts an array, and returns the writer of its values. It writes the header of NumPy's format 1.0
+// itself, since npyio takes only whole arrays, and gives an empty one the shape of a scalar.
+func (a npz) stream(name, dtype string, shape sdk.Shape) (io.Writer, error) {
 	entry, err := a.create(name)
 	if err != nil {
 		return nil, err
 	}
 	const magic, alignment = "\x93NUMPY\x01\x00", 64
-	header := fmt.Sprintf("{'descr': '<f4', 'fortran_order': False, 'shape': (%d, %s), }", windows, strings.ReplaceAll(window.String(), " x", ","))
+	header := fmt.Sprintf("{'descr': '%s', 'fortran_order': False, 'shape': (%s,), }", dtype, strings.ReplaceAll(shape.String(), " x", ","))
 	header += strings.Repeat(" ", alignment-1-(len(magic)+2+len(header))%alignment) + "\n"
 	_, err = entry.Write(append(binary.LittleEndian.AppendUint16([]byte(magic), uint16(len(header))), header...))
 	return entry, err

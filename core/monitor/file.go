@@ -83,7 +83,7 @@ func Bytes(pipe io.Reader, recording sdk.Recording, stated Stated) (Input, error
 			to.CloseWithError(err)
 		}()
 		width, size := 2*recording.Streams, codec.Size()*recording.Streams
-		raw := make([]byte, wholeSamples(chunkValues, recording.Streams)/width*size)
+		raw := make([]byte, chunkSize(recording.Streams)/width*size)
 		return func(out []float32) (int, error) {
 			n, err := io.ReadFull(from, raw[:len(out)/width*size])
 			if codec.Decode(out[:n/size*width], raw, recording.Streams); n%size != 0 && ctx.Err() == nil {
@@ -115,7 +115,7 @@ func (s *storedInput) Close() error {
 
 func (s *storedInput) read(ctx context.Context, q *queue, notice noticeFunc) error {
 	next, width, coming := s.open(ctx, notice), 2*s.format.Streams, s.format.origins
-	samples := make([]float32, wholeSamples(chunkValues, s.format.Streams))
+	samples := make([]float32, chunkSize(s.format.Streams))
 	for at := int64(0); ; {
 		if len(coming) > 0 && coming[0].Sample == at {
 			q.begin(coming[0])

@@ -75,13 +75,13 @@ type queue struct {
 func newQueue(streams int) *queue {
 	q := &queue{filled: make(chan chunk, queueChunks), free: make(chan chunk, queueChunks)}
 	for range queueChunks {
-		q.free <- chunk{samples: make([]float32, 0, wholeSamples(chunkValues, streams))}
+		q.free <- chunk{samples: make([]float32, 0, chunkSize(streams))}
 	}
 	return q
 }
 
-// wholeSamples rounds a number of values to one that holds a whole number of samples.
-func wholeSamples(values, streams int) int { return max(1, values/(2*streams)) * 2 * streams }
+// chunkSize rounds chunkValues to a whole number of samples.
+func chunkSize(streams int) int { return max(1, chunkValues/(2*streams)) * 2 * streams }
 
 // begin ends the run, and starts another.
 func (q *queue) begin(o origin) {

@@ -71,7 +71,7 @@ func (r *radio) origin(index int64) origin {
 func (r *radio) read(ctx context.Context, q *queue, notice noticeFunc) error {
 	scope := r.host.NewScope()
 	defer scope.Free()
-	buffer := host.Alloc[float32](scope, wholeSamples(chunkValues, r.first.Streams))
+	buffer := host.Alloc[float32](scope, chunkSize(r.first.Streams))
 	if err := scope.Err(); err != nil {
 		return err
 	}

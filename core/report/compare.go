@@ -90,7 +90,7 @@ func (c comparison) tables() []Table {
 	if differences := c.differences(); len(differences.Rows) > 0 {
 		tables = append(tables, differences)
 	} else {
-		tables[0].Notes = append(runs.Notes, "The specs and the data do not differ.")
+		tables[0].Notes = append(tables[0].Notes, "The specs and the data do not differ.")
 	}
 	if paired := c.paired(); len(paired.Rows) > 0 {
 		return append(tables, paired)

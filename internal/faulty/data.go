@@ -29,9 +29,10 @@ func (s source) Open(context.Context, sdk.OpenRequest) (sdk.Collection, error) {
 func (s source) Read(ctx context.Context, req sdk.ReadRequest) error {
 	added, out := s.work(ctx), req.Out
 	for _, span := range req.Spans {
-		if s.fault == "ignores offsets" {
+		switch s.fault {
+		case "ignores offsets":
 			span.Offset = 0
-		} else if s.fault == "unwritten" {
+		case "unwritten":
 			span.Samples /= 2
 		}
 		for i := range 2 * int64(span.Samples) {

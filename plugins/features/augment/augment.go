@@ -33,7 +33,7 @@ type change interface {
 
 func plugin[C change](name, summary string) sdk.Plugin {
 	schema, _ := schemas.ReadFile(name + ".cue") // The conformance test finds one that is missing.
-	return iqstep.Plugin(name, summary, string(schema), func(config C, shape sdk.Shape) (sdk.Step, error) {
+	return iqstep.Plugin("random-"+name, summary, string(schema), func(config C, shape sdk.Shape) (sdk.Step, error) {
 		streams := shape[2]
 		step := iqstep.EachStream(shape, shape, func(w *iqstep.Work, row sdk.Row, stream int, out []float32) {
 			config.apply(w, row, random.New(row.Seed, name), random.New(row.Seed, name, stream))

@@ -25,11 +25,11 @@
 		snrDB: *{min: *3 | number & >=-40 & <=100, max: *40 | number & >=-40 & <=100} | number & >=-40 & <=100
 	}
 	if preset == "tgax" || preset == "bench" {
-		let windows = {tgax: 100000, bench: 32000}[preset]
+		let perProtocol = {tgax: 100000, bench: 32000}[preset]
 
 		// The length of each recording, in samples of one antenna, up to 6,000,000. The default holds so many
 		// windows of 512 samples for each protocol.
-		samples: *(512 * div(windows+waveforms-1, waveforms)) | int & >=1
+		samples: *(512 * div(perProtocol+waveforms-1, waveforms)) | int & >=1
 
 		// Each recording's mean power over its antennas, against the noise in the whole sampled band.
 		// A range is refused.

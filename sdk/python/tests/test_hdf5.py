@@ -69,7 +69,7 @@ def test_the_example_learns_a_file_with_radiomls_layout(user):
     user.rf_exp(*command)
     run = user.read("results")["runs"][0]
     assert run["simulated"]
-    assert run["windows"] == {"train": 432, "validation": 144, "test": 144}
+    assert run["windows"] == {"train": 432, "validation": 144, "test": 144, "idle": 0}
     assert len(run["test"]["classes"]) == 24
     assert run["test"]["accuracy"] > 0.5
 

@@ -4,9 +4,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
-from numpy.typing import NDArray
-
 import rf_exp
+from numpy.typing import NDArray
 
 
 class Network(rf_exp.Network):

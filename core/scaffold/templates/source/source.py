@@ -4,9 +4,8 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
-
 import rf_exp
+from numpy.typing import NDArray
 
 SAMPLES = 20_000
 POINTS = {"BPSK": 2, "QPSK": 4}

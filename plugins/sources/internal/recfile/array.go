@@ -163,11 +163,12 @@ func guessAxes(shape []int64, isComplex bool) ([]Axis, error) {
 	axes := make([]Axis, len(shape))
 	var open []int
 	for i, n := range shape {
-		if n == 2 && !isComplex && slices.Contains(axes, axisIQ) {
+		switch couldBeIQ := n == 2 && !isComplex; {
+		case couldBeIQ && slices.Contains(axes, axisIQ):
 			return nil, errors.New("has two axes of length 2, either of which could be I/Q; give `axes` in a spec")
-		} else if n == 2 && !isComplex {
+		case couldBeIQ:
 			axes[i] = axisIQ
-		} else if n > 1 {
+		case n > 1:
 			open = append(open, i)
 		}
 	}

@@ -35,11 +35,12 @@ func (f *Found) segment(meta sigmf.Meta, label string) {
 	case len(annotated) > 0:
 		single, clashed := withoutClashes(annotated)
 		f.Segments = within(single, runs)
-		if len(f.Segments) == 0 {
+		switch {
+		case len(f.Segments) == 0:
 			f.fault("its annotations overlap everywhere with different labels, so no stretch has one class; set `annotations: false`, and label the whole file")
-		} else if clashed {
+		case clashed:
 			f.remark("has annotations that overlap with different labels, and those stretches are left out")
-		} else if len(f.Segments) > 1 || f.Segments[0].Samples < f.Samples {
+		case len(f.Segments) > 1 || f.Segments[0].Samples < f.Samples:
 			f.remark("is used only where an annotation labels it; `annotations: false` takes all of it")
 		}
 	case len(runs) > 1:

@@ -56,7 +56,7 @@ func labelByTable(found []Found, path string) (unused []string, err error) {
 			return nil, fmt.Errorf("line %d could mean %s or %s; write more of the path", row.line, other, f.Path)
 		}
 		takers[row.file] = f.Path
-		found[i].Labels, found[i].Sidecars = f.Labels.With(row.labels), append(f.Sidecars, path)
+		found[i].Labels, found[i].Sidecars = f.Labels.With(row.labels), append(found[i].Sidecars, path)
 	}
 	for _, row := range rows {
 		if takers[row.file] == "" {

@@ -53,7 +53,7 @@ class CudaStepper(Stepper):
 
     def step(self, loss: Tensor) -> float:
         value = loss.detach().to("cpu", non_blocking=True)
-        arrived = torch.cuda.current_stream().record_event()
+        arrived = torch.cuda.current_stream().record_event()  # type: ignore[no-untyped-call]
         self._descent = self._thread.submit(self._descend, loss)
         arrived.synchronize()
         return value.item()
