@@ -1,7 +1,6 @@
 package execute
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -52,10 +51,7 @@ func (x *session) examine(ctx context.Context, t *train.Trainer, r *run, o *scor
 		return nil
 	}
 	o.details.signals = found.Signals
-	mapped, err := t.Map(ctx)
-	if o.details.Maps = mapped.Maps; mapped.Failure != "" {
-		x.Progress.Printf("%s has no t-SNE figure: %s", cmp.Or(r.place.String(), o.run.Model), mapped.Failure)
-	}
+	o.details.Maps, err = t.Maps(ctx)
 	return err
 }
 

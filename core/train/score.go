@@ -104,29 +104,18 @@ func (t *Trainer) calibrate(ctx context.Context) error {
 	return nil
 }
 
-// Mapped holds maps, or else why the network gave none.
-type Mapped struct {
-	Maps    []results.Map
-	Failure string
-}
-
-// Map lays out what the finished network makes of a sample of its own test windows. A network that
-// loads and then fails to embed is no error, since its scores stand without the map.
-func (t *Trainer) Map(ctx context.Context) (Mapped, error) {
-	if t.State.Mapped.Maps != nil || t.State.Mapped.Failure != "" {
-		return t.State.Mapped, nil
+// Maps lays out what the finished network makes of a sample of its own test windows.
+func (t *Trainer) Maps(ctx context.Context) (_ []results.Map, err error) {
+	if t.State.Maps != nil {
+		return t.State.Maps, nil
 	}
 	if err := t.load(ctx, t.Standing().Kept); err != nil {
-		return Mapped{}, err
+		return nil, err
 	}
-	mapped, err := t.Pipeline.layOut(ctx, t.data, t.spec.TrainSeed())
-	if ctx.Err() != nil {
-		return Mapped{}, context.Cause(ctx)
+	if t.State.Maps, err = t.Pipeline.layOut(ctx, t.data, t.spec.TrainSeed()); err != nil {
+		return nil, err
 	}
-	if t.State.Mapped.Maps = mapped; err != nil {
-		t.State.Mapped.Failure = err.Error()
-	}
-	return t.State.Mapped, t.commit()
+	return t.State.Maps, t.commit()
 }
 
 func (p *Pipeline) layOut(ctx context.Context, data *dataset.Data, seed uint64) ([]results.Map, error) {

@@ -17,8 +17,8 @@ type State struct {
 	Tests map[string]Scored
 	// Calibration is nil until the finished network is first tested.
 	Calibration *calibrate.Calibration
-	// Mapped is empty until a map is first asked for.
-	Mapped Mapped
+	// Maps is nil until they are first asked for.
+	Maps []results.Map
 
 	TrainSeconds float64
 	EpochSeconds []float64

@@ -4,10 +4,10 @@ import json
 from pathlib import Path
 
 import numpy as np
-import scipy
-import sklearn
-from scipy import special, stats  # type: ignore[import-untyped]
-from sklearn import metrics  # type: ignore[import-untyped]
+import scipy  # type: ignore[import-untyped]
+import sklearn  # type: ignore[import-untyped]
+from scipy import special, stats
+from sklearn import metrics
 
 draw = np.random.default_rng(1)
 # Classes of unequal size. The fourth is never the answer, and the fifth is never true.
