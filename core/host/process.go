@@ -25,11 +25,7 @@ import (
 // startTimeout is how long a program gets to describe itself, or to start serving. Tests shorten it.
 var startTimeout = 20 * time.Second
 
-const (
-	stopTimeout = 2 * time.Second
-	// longestSocketParent leaves room for a socket's own name in the 104 bytes that macOS allows.
-	longestSocketParent = 60
-)
+const stopTimeout = 2 * time.Second
 
 // process is one running plugin.
 type process struct {
@@ -76,16 +72,11 @@ func (p *process) Release() {
 }
 
 func (h *Host) start(ctx context.Context, entry Entry) (*process, error) {
-	parent := os.TempDir()
-	if len(parent) > longestSocketParent {
-		parent = "/tmp"
-	}
-	sockets, err := os.MkdirTemp(parent, "rf-exp-")
+	sockets, remove, err := newSocketFolder()
 	if err != nil {
 		return nil, fmt.Errorf("starting %s: %w", entry, err)
 	}
-	// The one connection outlives its socket's name, so even a killed runner leaves nothing here.
-	defer os.RemoveAll(sockets)
+	defer remove() // The one connection outlives its socket's name.
 
 	// Cancelling ctx ends the process only while it starts.
 	starting, abort := context.WithCancel(context.WithoutCancel(ctx))

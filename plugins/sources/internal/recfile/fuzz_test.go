@@ -104,3 +104,29 @@ func FuzzNumPy(f *testing.F)  { fuzz(f, "a.npy", "a.npz") }
 func FuzzMATLAB(f *testing.F) { fuzz(f, "a.mat") }
 func FuzzWAV(f *testing.F)    { fuzz(f, "a.wav") }
 func FuzzTable(f *testing.F)  { fuzz(f, "labels.csv") }
+
+// checkPattern demands that a pattern is refused, or else has a group for each of its names.
+func checkPattern(t *testing.T, pattern string) {
+	if compiled, names, err := compilePattern(pattern); err == nil && compiled.NumSubexp() != len(names) {
+		t.Errorf("%q has the names %q, and became %s", pattern, names, compiled)
+	}
+}
+
+func TestAPatternsTextIsNoRegularExpression(t *testing.T) {
+	draw, parts := random.New(1, "patterns"), []string{"{a}", "{", "}", "*", "/", "(", ")", ".", `\`, "[", "ü"}
+	for range 2000 {
+		pattern := "{a}"
+		for range draw.IntN(8) {
+			pattern += parts[draw.IntN(len(parts))]
+		}
+		if _, _, err := compilePattern(pattern); err != nil {
+			t.Errorf("%q: %v", pattern, err)
+		}
+		checkPattern(t, pattern)
+	}
+}
+
+func FuzzPattern(f *testing.F) {
+	f.Add("{a}/(b)_*")
+	f.Fuzz(checkPattern)
+}
