@@ -5,6 +5,7 @@ package main
 import (
 	"flag"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 
@@ -25,7 +26,7 @@ func (w workspace) transmitterModel() string {
 		return *trainedModel
 	}
 	w.run("run", fromRoot("experiments/transmitter.cue"), "--out", "model")
-	return "model"
+	return filepath.Join(w.dir, "model")
 }
 
 // TestSoakMonitorBursts has the transmitter demo watch its own transmitters, in recordings that it was not trained on.

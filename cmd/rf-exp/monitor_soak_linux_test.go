@@ -5,6 +5,7 @@ package main
 import (
 	"bytes"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,6 +14,8 @@ import (
 	"testing"
 	"time"
 
+	"rf-exp.example/rf-exp.git/core/results"
+	"rf-exp.example/rf-exp.git/core/store"
 	"rf-exp.example/rf-exp.git/internal/words"
 	"rf-exp.example/rf-exp.git/plugins/sources/usrp/usrptest"
 )
@@ -29,6 +32,10 @@ func (w workspace) carrier() string {
 func BenchmarkMonitor(b *testing.B) {
 	w := newWorkspace(b)
 	model, frame := w.transmitterModel(), w.read(w.carrier())
+	var trained results.Model
+	if err := store.ReadJSON(filepath.Join(model, "models/0/model.json"), &trained); err != nil {
+		b.Fatal(err)
+	}
 	for b.Loop() {
 		var frames []io.Reader
 		for range 100 * *airSeconds {
@@ -37,10 +44,11 @@ func BenchmarkMonitor(b *testing.B) {
 		command, started := w.command("monitor", model, "-", "--format", "cf32", "--rate", "7.68e6"), time.Now()
 		command.Stdin = io.MultiReader(frames...)
 		output, memory := w.watchMemory(command)
-		w.mustContain(output, words.Count(7500**airSeconds, "window")+" classified")
+		w.mustContain(output, words.Count(7_680_000**airSeconds/trained.Window[0], "window")+" classified")
 		b.ReportMetric(float64(*airSeconds)/time.Since(started).Seconds(), "x-real-time")
-		b.ReportMetric(float64(slices.Max(memory[:len(memory)/10])>>10), "MiB-first-tenth")
-		b.ReportMetric(float64(slices.Max(memory)>>10), "MiB-peak")
+		for quarter := range 4 {
+			b.ReportMetric(float64(slices.Max(memory[quarter*len(memory)/4:(quarter+1)*len(memory)/4])>>10), fmt.Sprint("MiB-in-quarter-", quarter+1))
+		}
 	}
 }
 

@@ -8,9 +8,6 @@ import (
 	"math/cmplx"
 	"slices"
 
-	"gonum.org/v1/gonum/cmplxs"
-	"gonum.org/v1/gonum/floats"
-
 	"rf-exp.example/rf-exp.git/plugins/features/internal/iqstep"
 	"rf-exp.example/rf-exp.git/sdk"
 )
@@ -73,12 +70,14 @@ type sums struct {
 // runningSums sums x[m+lag] * conj(x[m]) * exp(-2πi * cycle * m). With a period, m's place is within that.
 func (c config) runningSums(w *iqstep.Work, lag int, power float64) sums {
 	count, period := len(w.X)-lag, c.Period
+	if c.Span == 0 {
+		period = 128 // Any period gives the sum of all, and a short one stays in the cache.
+	}
 	places, wrapped := count, 0
 	if period == 0 || period >= float64(count) {
 		period = float64(count)
-	} else {
-		places = int(math.Round(period))
-		wrapped = min(cmp.Or(c.Span, places), places) - 1
+	} else if places = int(math.Round(period)); c.Span > 0 {
+		wrapped = min(c.Span, places) - 1
 	}
 	s := sums{w.Complex(places + wrapped + 1), w.Real(places + wrapped + 1), min(cmp.Or(c.Span, places), places)}
 	step := cmplx.Rect(1, -2*math.Pi*c.Cycle)
@@ -98,8 +97,11 @@ func (c config) runningSums(w *iqstep.Work, lag int, power float64) sums {
 	}
 	copy(s.products[places+1:], s.products[1:])
 	copy(s.energies[places+1:], s.energies[1:])
-	cmplxs.CumSum(s.products, s.products)
-	floats.CumSum(s.energies, s.energies)
+	sum, energy := complex(0, 0), 0.0
+	for n, product := range s.products {
+		sum, energy = sum+product, energy+s.energies[n]
+		s.products[n], s.energies[n] = sum, energy
+	}
 	return s
 }
 

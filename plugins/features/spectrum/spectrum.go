@@ -62,7 +62,11 @@ func addPower(sum []float64, w *iqstep.Work, x []complex128, weights []float64) 
 		weight := weights[n*len(weights)/len(x)]
 		frame[n] = complex(real(sample)*weight, imag(sample)*weight)
 	}
-	for bin, value := range fourier.CoefficientsRadix2(frame) {
+	coefficients := fourier.CoefficientsRadix2
+	if bits.TrailingZeros(uint(len(frame)))%2 == 0 {
+		coefficients = fourier.CoefficientsRadix4
+	}
+	for bin, value := range coefficients(frame) {
 		sum[bin^len(sum)/2] += iqstep.Power(value)
 	}
 }
