@@ -64,7 +64,7 @@ func TestThreeBoardsAreAlignedAndSampleExact(t *testing.T) {
 }
 
 // Each code of a read. Every fault strikes in the middle of a buffer, so its code queues behind good
-// samples (UHD issue 430).
+// samples.
 func TestStreamsStayAlignedAfterEachFault(t *testing.T) {
 	const at, restarted = 31_234, -1
 	for name, test := range map[string]struct {
@@ -89,7 +89,7 @@ func TestStreamsStayAlignedAfterEachFault(t *testing.T) {
 				r.mustBeFreed()
 				recording, meta := found.Recordings[0], r.checkCounts(found.Recordings[0].Path)
 				journal := r.journal()
-				// A streamer is never started twice, and the time is set once (UHD issue 593).
+				// A streamer is never started twice, and the time is set once.
 				starts := strings.Count(journal, "start ")
 				if starts != strings.Count(journal, "rx streamer") || strings.Count(journal, "time set") != 3 || starts < 2 && (test.lost == restarted || test.keys == "late=1") {
 					t.Errorf("the journal is:\n%s", journal)
