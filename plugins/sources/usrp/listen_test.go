@@ -35,8 +35,7 @@ func follow(c *counter, s sdk.Stream, to int64) (gaps [][2]int64) {
 }
 
 // The fake's clocks differ until they are set at one PPS edge. Like UHD it refuses an untimed start of
-// several channels (UHD issues 325 and 642). Finite commands would have gaps between them (280), so the
-// journal must show none.
+// several channels. Finite commands would have gaps between them, so the journal must show none.
 func TestThreeBoardsAreAlignedAndSampleExact(t *testing.T) {
 	onRig(t, func(r rig) {
 		before := time.Now()
